@@ -1,0 +1,101 @@
+#!/usr/bin/env node
+// Each command loads its code when it runs, so that a web pod never loads pg or the Kubernetes client.
+import { Argument, Command, InvalidArgumentError } from 'commander';
+import { UserError } from '../workloads/process/user-error.ts';
+
+const program = new Command('zhiyuan').description('Gaokao college-choice filing that never loses a save');
+
+function onSeason(command: Command): Command {
+  return command.option('--dir <DIR>', 'the folder of a season that `zhiyuan up` is running');
+}
+
+function port(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError('Give a number from 0 to 65535.');
+  return Number(text);
+}
+
+program
+  .command('up')
+  .description('run a season on this machine; without SEASON, a demo that is open now')
+  .argument('[SEASON]', 'an EnrollmentSeason in YAML')
+  .option('--dir <DIR>', 'where the season keeps its data', '.zhiyuan')
+  .option('--port <N>', "the students' port (default: 8080, or a free one); 0 picks a free one", port)
+  .action(async (file, options) => (await import('./commands/up.ts')).up(file, options));
+
+program
+  .command('render')
+  .description('print the objects that the operator would apply')
+  .argument('<SEASON>', 'an EnrollmentSeason in YAML')
+  .option('--at <TIME>', 'the moment to render for (default: now)')
+  .action(async (file, options) => (await import('./commands/render.ts')).render(file, options));
+
+const plan = program.command('plan').description('the enrolment plan (招生计划)');
+plan
+  .command('check')
+  .description('read a plan file and report its figures and problems')
+  .argument('<FILE>')
+  .option('--json', 'print JSON')
+  .action(async (file, options) => (await import('./commands/plan-check.ts')).checkPlan(file, options));
+onSeason(plan.command('import'))
+  .description('import a plan file, all or nothing')
+  .argument('<FILE>')
+  .option('--batch <NAME>', "take only this batch's rows")
+  .option('--allow-removals', 'remove the rows that the file no longer has')
+  .action(async (file, options) => (await import('./commands/plan-import.ts')).importPlan(file, options));
+
+onSeason(program.command('roster').description('the candidates').command('import'))
+  .description('add and update candidates')
+  .argument('<FILE>')
+  .requiredOption('--passwords <OUT>', "where to write new candidates' initial passwords, as CSV")
+  .action(async (file, options) => (await import('./commands/roster-import.ts')).importRoster(file, options));
+
+onSeason(program.command('eligible').description('who may file in a supplementary round (征集志愿)').command('import'))
+  .description("replace a supplementary round's list of candidates")
+  .argument('<FILE>')
+  .requiredOption('--batch <NAME>')
+  .action(async (file, options) => (await import('./commands/eligible-import.ts')).importEligible(file, options));
+
+onSeason(program.command('export'))
+  .description('write the forms that count in a batch, a row a choice')
+  .requiredOption('--batch <NAME>')
+  .requiredOption('--out <FILE>', 'a .csv or .xlsx file, or - for CSV on standard output')
+  .action(async (options) => (await import('./commands/export.ts')).exportBatch(options));
+
+onSeason(program.command('verify'))
+  .description('compare every record in the cache with Postgres')
+  .action(async (options) => (await import('./commands/verify.ts')).verify(options));
+
+onSeason(program.command('replay'))
+  .description('rebuild the database from an archive')
+  .argument('<ARCHIVE>', "the archive's folder")
+  .action(async (archive, options) => (await import('./commands/replay.ts')).replay(archive, options));
+
+const programs = {
+  web: () => import('../workloads/web/main.ts'),
+  flush: () => import('../workloads/flush/main.ts'),
+  office: () => import('../workloads/office/main.ts'),
+  operator: () => import('../operator/main.ts'),
+};
+program
+  .command('run', { hidden: true })
+  .description('be one of the programs, configured by the environment')
+  .addArgument(new Argument('<ROLE>').choices(Object.keys(programs)))
+  .action(async (role: keyof typeof programs) => {
+    const log = (await import('../workloads/process/log.ts')).createLog(role);
+    const fail = (err: unknown): never => {
+      log.fatal({ err }, 'stopped by an error');
+      process.exit(1);
+    };
+    process.on('uncaughtException', fail);
+    await (await programs[role]()).main(log).catch(fail);
+    process.exit();
+  });
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  // A system error, such as a missing file, explains itself too.
+  const explained = error instanceof UserError || (error instanceof Error && 'code' in error);
+  console.error(explained ? error.message : error instanceof Error ? error.stack : error);
+  process.exitCode = 1;
+}

@@ -1,0 +1,71 @@
+import type { Seal, SeasonRules } from '../../workloads/rules/season.ts';
+
+/** One cache pod, or one cache process under `zhiyuan up`. */
+export interface CacheMember {
+  name: string;
+  /** Its IP address; absent while it has none or is being deleted. */
+  host?: string;
+  port: number;
+  /** The machine that it runs on. */
+  machine?: string;
+  /** It must restart to take a new image or size. */
+  outdated?: boolean;
+}
+
+export interface CacheGoal {
+  /** All `shards × (1 + rules.replicas)` members, running or not. */
+  members: CacheMember[];
+  shards: number;
+  rules: SeasonRules;
+}
+
+export interface ShardReport {
+  /** The member that is its primary, if that answers. */
+  primary?: string;
+  /** Members that hold a current copy, the primary included. */
+  copies: number;
+  /** Loaded from Postgres, and so answering students. */
+  serving: boolean;
+  /** Its primary shares a machine with one of its replicas. */
+  colocated: boolean;
+}
+
+export interface CacheReport {
+  shards: ShardReport[];
+  /** Members that did not answer. */
+  unreachable: string[];
+  /** Every shard has a primary that holds the goal's rules. */
+  rulesPublished: boolean;
+  /** A flush run has reached both Postgres and the cache in the last few seconds. */
+  flushing: boolean;
+  /** Facts that are not yet in Postgres, over the primaries that answered. */
+  backlog: { facts: number; oldestSeconds: number };
+  memory: {
+    /** Sums over the primaries that answered. */
+    usedBytes: number;
+    maxBytes: number;
+    /** A primary is refusing saves, or is about to. */
+    full: boolean;
+    /** Saves that the spare room of the fullest primary would hold, counted over all shards. */
+    roomForSaves: number;
+    /** How long that room lasts at the rate at which the backlog has grown; absent without a backlog. */
+    secondsLeft?: number;
+  };
+  /** The largest append-only log of any member. */
+  largestLogBytes: number;
+  /** The widest difference between two members' clocks. */
+  clockSkewMs: number;
+  candidates: number;
+  /** Batches that have a plan. */
+  plans: string[];
+  /** The latest seal of each batch; `isSealed` says whether it still holds. */
+  seals: Record<string, Seal>;
+}
+
+export interface Tending {
+  report: CacheReport;
+  /** What was done this round, as sentences for events and logs. */
+  actions: string[];
+  /** An outdated member that may restart now. The caller restarts it. */
+  restart?: string;
+}

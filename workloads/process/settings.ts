@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { UserError } from './user-error.ts';
+
+const port = z.coerce.number().int().min(0).max(65535);
+const key = z.string().min(32);
+
+/** Every environment variable that a workload reads. Each program asks only for those it needs. */
+const schema = z.object({
+  ZHIYUAN_SEASON: z.string().min(1),
+  /** `host:port`, separated by commas. A name stands for every address that it resolves to. */
+  ZHIYUAN_CACHE_NODES: z.string().min(1),
+  ZHIYUAN_CACHE_PASSWORD: key,
+  ZHIYUAN_DATABASE_URL: z.string().min(1),
+  /** Signs cookies. */
+  ZHIYUAN_SESSION_KEY: key,
+  /** Keys initial passwords, receipts and drafts, so it must last as long as the season's data. */
+  ZHIYUAN_SEASON_KEY: key,
+  ZHIYUAN_ARCHIVE_DIR: z.string().min(1),
+  /** Absent for every interface. */
+  ZHIYUAN_HOST: z.string().optional(),
+  ZHIYUAN_PORT: port.default(8080),
+  ZHIYUAN_PROBE_PORT: port.default(9090),
+  /** Proxies between a student and the web process that add to `X-Forwarded-For`. */
+  ZHIYUAN_PROXY_HOPS: z.coerce.number().int().min(0).default(0),
+  /** Students arrive over plain HTTP. */
+  ZHIYUAN_INSECURE: z.stringbool().default(false),
+});
+
+export type Settings = z.infer<typeof schema>;
+export type Environment = Partial<Record<keyof Settings, string>>;
+
+export function setting<Name extends keyof Settings>(
+  name: Name,
+  environment: Environment = process.env,
+): Settings[Name] {
+  const parsed = schema.shape[name].safeParse(environment[name]);
+  if (parsed.success) return parsed.data as Settings[Name];
+  throw new UserError(
+    `${name} ${environment[name] === undefined ? 'is not set' : `is wrong: ${parsed.error.issues[0]?.message}`}`,
+  );
+}

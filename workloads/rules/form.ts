@@ -1,0 +1,31 @@
+export interface Choice {
+  school: string;
+  group?: string;
+  majors: string[];
+  /** 服从调剂. The `Major` shape has none. */
+  acceptsReassignment?: boolean;
+}
+
+export interface ChoiceProblem {
+  /** Counted from 1. */
+  choice: number;
+  code: string;
+  message: string;
+}
+
+/** Errors block a save; warnings do not. */
+export interface FormCheck {
+  errors: ChoiceProblem[];
+  warnings: ChoiceProblem[];
+}
+
+/** A form as the office exports it. */
+export interface CountedForm {
+  candidate: string;
+  name: string;
+  revision: number;
+  /** ISO 8601. */
+  savedAt: string;
+  receipt: string;
+  choices: Choice[];
+}

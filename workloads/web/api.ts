@@ -1,0 +1,143 @@
+// The bodies of the student API, shared by the server and the page. Times are ISO 8601.
+import type { Profile } from '../rules/candidate.ts';
+import type { Choice, ChoiceProblem } from '../rules/form.ts';
+import type { BatchRules } from '../rules/season.ts';
+
+/** `GET /api/season`; needs no session. */
+export interface SeasonView {
+  name: string;
+  title: string;
+  /** The cache's clock, which decides the deadline, in milliseconds since 1970. */
+  now: number;
+  /** `planVersion` is absent until the batch has a plan. */
+  batches: (BatchRules & { planVersion?: string })[];
+}
+
+/** `POST /api/session`. `DELETE /api/session` signs out (204). */
+export interface SignInRequest {
+  candidateNumber: string;
+  password: string;
+  /** The password on the slip. It gets its owner past a `too_many_attempts` that someone else caused. */
+  initialPassword?: string;
+}
+
+export interface SignInResult {
+  mustChangePassword: boolean;
+  /** The sign-in that this one ended, if it had not been signed out. */
+  previous?: Visit;
+}
+
+export interface Visit {
+  at: string;
+  address: string;
+  device: string;
+}
+
+/** `GET /api/session`. Like every signed-in request, it restarts the idle time. */
+export interface SessionView {
+  candidateNumber: string;
+  mustChangePassword: boolean;
+  /** Absent until the initial password is changed. */
+  candidate?: {
+    name: string;
+    profile: Profile;
+    /** The batches open to this candidate: all but the supplementary rounds whose lists leave them out. */
+    batches: string[];
+    /** 32 bytes in base64, the same at each sign-in of this candidate, for encrypting drafts in the browser. */
+    draftKey: string;
+  };
+}
+
+/** `PUT /api/password`. */
+export interface PasswordRequest {
+  current: string;
+  next: string;
+}
+
+/** `PUT /api/batches/:batch/form`, with an `Idempotency-Key`. */
+export interface SaveRequest {
+  revision: number;
+  choices: Choice[];
+}
+
+/** `POST /api/batches/:batch/form/confirm` and `…/unlock`, with an `Idempotency-Key`. Each makes a new revision. */
+export interface LockRequest {
+  revision: number;
+  password: string;
+}
+
+export interface Receipt {
+  revision: number;
+  savedAt: string;
+  receipt: string;
+}
+
+/** `GET /api/batches/:batch/form`. */
+export interface FormView {
+  revision: number;
+  choices: Choice[];
+  /** `Confirmed` forms are locked. `Withdrawn` is a saved form without choices. */
+  state: 'Empty' | 'Saved' | 'Withdrawn' | 'Confirmed';
+  savedAt: string | null;
+  receipt: string | null;
+  window: 'early' | 'open' | 'closed';
+  /** What the office would export now. In a `Confirmed` batch the last confirmed form stands until the next. */
+  counted: (Receipt & { choices: Choice[] }) | null;
+  /** Null for no limit. */
+  changesLeft: number | null;
+  unlocksLeft: number;
+  /** What a later correction of the plan or roster broke in `choices`. While there is any, unlocking and saving are free. */
+  problems: ChoiceProblem[];
+}
+
+/** `GET /api/history`: the latest events of each kind, newest first. */
+export interface HistoryView {
+  events: (Visit & {
+    kind: 'signIn' | 'signOut' | 'passwordChange' | 'save' | 'confirm' | 'unlock' | 'late';
+    batch?: string;
+    revision?: number;
+    receipt?: string;
+  })[];
+}
+
+export const PROBLEM_STATUS = {
+  bad_request: 400,
+  signed_out: 401,
+  session_idle: 401,
+  session_replaced: 401,
+  wrong_credentials: 401,
+  wrong_password: 403,
+  password_change_required: 403,
+  cross_site: 403,
+  not_open: 403,
+  closed: 403,
+  not_eligible: 403,
+  locked: 403,
+  no_change_left: 403,
+  no_unlock_left: 403,
+  not_found: 404,
+  changed_elsewhere: 409,
+  not_applicable: 409,
+  too_large: 413,
+  invalid_form: 422,
+  weak_password: 422,
+  operation_reused: 422,
+  too_many_attempts: 429,
+  internal: 500,
+  unconfirmed: 503,
+  unavailable: 503,
+  cache_full: 503,
+  no_plan: 503,
+} as const;
+
+export type ProblemCode = keyof typeof PROBLEM_STATUS;
+
+/** An RFC 9457 problem document. `title` and `detail` are Chinese, ready to show. */
+export interface ProblemDocument {
+  type: string;
+  title: string;
+  status: number;
+  code: ProblemCode;
+  detail?: string;
+  errors?: ChoiceProblem[];
+}
