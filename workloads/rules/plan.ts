@@ -1,4 +1,5 @@
-import type { Sex, Subject, Track } from './candidate.ts';
+import type { Profile, Sex, Subject, Track } from './candidate.ts';
+import type { Choice } from './form.ts';
 
 /** School, group and major codes: upper-case letters and digits, with leading zeros. */
 export const CODE = /^[0-9A-Z]{1,12}$/;
@@ -29,15 +30,57 @@ export interface PlanRow {
   notes?: string;
 }
 
+export interface School {
+  name: string;
+  rows: PlanRow[];
+  groups: Map<string, PlanRow[]>;
+}
+
 /** One batch's plan, indexed by school code. */
-export type Plan = ReadonlyMap<string, readonly PlanRow[]>;
+export type Plan = ReadonlyMap<string, School>;
 
 export function indexPlan(rows: Iterable<PlanRow>): Plan {
-  const schools = new Map<string, PlanRow[]>();
+  const schools = new Map<string, School>();
   for (const row of rows) {
-    const offered = schools.get(row.school);
-    if (offered) offered.push(row);
-    else schools.set(row.school, [row]);
+    const school: School = schools.get(row.school) ?? { name: row.schoolName, rows: [], groups: new Map() };
+    schools.set(row.school, school);
+    school.rows.push(row);
+    if (row.group === undefined) continue;
+    const group = school.groups.get(row.group) ?? [];
+    school.groups.set(row.group, group);
+    group.push(row);
   }
   return schools;
+}
+
+export type Studies = Pick<Profile, 'track' | 'subjects'>;
+
+/** A roster may give the first subject only among the chosen subjects. */
+export function isOnTrack(track: string | undefined, profile: Studies): boolean {
+  if (track === undefined) return true;
+  return profile.track ? profile.track === track : profile.subjects.some((subject) => subject === track);
+}
+
+/** The rows that a choice's majors are taken from: its group's, or the whole school's where it names no group. */
+export function offeredRows(plan: Plan, choice: Pick<Choice, 'school' | 'group'>): readonly PlanRow[] | undefined {
+  const school = plan.get(choice.school);
+  return choice.group === undefined ? school?.rows : school?.groups.get(choice.group);
+}
+
+/** The same codes may stand under two tracks: the candidate's own wins, and another is returned only for want of it. */
+export function findMajor(offered: readonly PlanRow[], major: string, profile: Studies): PlanRow | undefined {
+  let offTrack: PlanRow | undefined;
+  for (const row of offered) {
+    if (row.major !== major) continue;
+    if (isOnTrack(row.track, profile)) return row;
+    offTrack ??= row;
+  }
+  return offTrack;
+}
+
+/** The few rows on which a choice is named and checked exactly as on the whole plan. */
+export function excerptFor(plan: Plan, choice: Choice): PlanRow[] {
+  const rows = plan.get(choice.school)?.rows ?? [];
+  const groupExists = offeredRows(plan, choice)?.[0];
+  return rows.filter((row, index) => index === 0 || row === groupExists || choice.majors.includes(row.major));
 }

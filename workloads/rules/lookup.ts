@@ -1,0 +1,47 @@
+// How the page asks for parts of a plan under /api/plans/:batch/:version, and what it gets.
+import { SUBJECTS, type Track } from './candidate.ts';
+import type { Choice } from './form.ts';
+import type { Plan, Studies } from './plan.ts';
+
+/** Choices in one request. */
+export const MAX_LOOKUPS = 60;
+export const MAX_QUERY_LENGTH = 60;
+
+/** A search's track and subjects travel in this header, which keeps them out of access logs. */
+export const STUDIES_HEADER = 'Zhiyuan-Studies';
+
+/** The length that all codes of a kind share, if they do. It restores zeros that a spreadsheet dropped. */
+export type CodeWidths = Partial<Record<'school' | 'group' | 'major', number>>;
+
+export function codeWidths(plan: Plan): CodeWidths {
+  const rows = [...plan.values()].flatMap((school) => school.rows);
+  const width = (kind: keyof CodeWidths): number | undefined => {
+    const lengths = new Set(rows.map((row) => row[kind]?.length));
+    return lengths.size === 1 ? [...lengths][0] : undefined;
+  };
+  return { school: width('school'), group: width('group'), major: width('major') };
+}
+
+/** `school-group-major-major…`, with the majors sorted so that a URL tells nothing of anyone's ranking. */
+export function encodeLookup({ school, group, majors }: Choice): string {
+  return [school, group ?? '', ...[...majors].sort()].join('-');
+}
+
+export function decodeLookup(text: string): Choice {
+  const [school = '', group, ...majors] = text.split('-');
+  return { school, group: group || undefined, majors };
+}
+
+const TRACKS: Track[] = ['物理', '历史', '文科', '理科'];
+
+export function encodeStudies({ track, subjects }: Studies): string {
+  return [track ?? '', ...subjects].map(encodeURIComponent).join(',');
+}
+
+export function decodeStudies(text: string): Studies {
+  const [track, ...subjects] = text.split(',');
+  return {
+    track: TRACKS.find((known) => encodeURIComponent(known) === track),
+    subjects: SUBJECTS.filter((known) => subjects.includes(encodeURIComponent(known))),
+  };
+}

@@ -1,0 +1,51 @@
+import { mayChoose } from './eligibility.ts';
+import type { Plan, PlanRow, School, Studies } from './plan.ts';
+
+export interface SearchPage {
+  rows: PlanRow[];
+  /** Where the next page starts; absent on the last. */
+  next?: number;
+}
+
+const PAGE = 60;
+const MAX_WORDS = 5;
+
+/** The rows that match every word, by name or code, and that the track and subjects allow. */
+export function searchPlan(plan: Plan, query: string, studies: Studies, from = 0): SearchPage {
+  const words = (query.normalize('NFKC').match(/[\p{L}\p{N}]+/gu) ?? []).slice(0, MAX_WORDS);
+  const upper = words.map((word) => word.toUpperCase());
+  const rows: PlanRow[] = [];
+  let position = 0;
+  for (const [code, school] of plan) {
+    const start = position;
+    position += school.rows.length;
+    if (position <= from) continue;
+    const tests = upper.flatMap((word) => testOfRow(word, code, school));
+    for (const [index, row] of school.rows.entries()) {
+      if (start + index < from || !tests.every((test) => test(row)) || !suits(row, studies)) continue;
+      if (rows.length === PAGE) return { rows, next: start + index };
+      rows.push(row);
+    }
+  }
+  return { rows };
+}
+
+/** Qualifications, like score and sex, are the page's to apply: the server is not told them. */
+function suits(row: PlanRow, studies: Studies): boolean {
+  return mayChoose(row, { ...studies, qualifications: row.planType ? [row.planType] : [] }, []);
+}
+
+/** What a word still asks of a row once its school is taken into account. People run school and major together. */
+function testOfRow(word: string, code: string, { name }: School): ((row: PlanRow) => boolean)[] {
+  const schoolName = name.toUpperCase();
+  if (word === code || schoolName.includes(word)) return [];
+  const rest = word.startsWith(schoolName) ? word.slice(schoolName.length) : word;
+  const afterCode = word.startsWith(code) ? word.slice(code.length) : word;
+  const latin = /[A-Z]/.test(rest);
+  return [
+    (row) =>
+      row.major === afterCode ||
+      row.group === afterCode ||
+      (latin ? row.majorName.toUpperCase() : row.majorName).includes(rest),
+  ];
+}

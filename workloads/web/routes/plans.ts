@@ -1,0 +1,71 @@
+import compression from 'compression';
+import { Router, type Request, type RequestHandler } from 'express';
+import {
+  codeWidths,
+  decodeLookup,
+  decodeStudies,
+  MAX_LOOKUPS,
+  MAX_QUERY_LENGTH,
+  STUDIES_HEADER,
+  type CodeWidths,
+} from '../../rules/lookup.ts';
+import { excerptFor, type Plan, type PlanRow } from '../../rules/plan.ts';
+import { searchPlan, type SearchPage } from '../../rules/search.ts';
+import { Problem } from '../problem.ts';
+
+type FindPlan = (batch: string) => { version: string; plan: Plan } | undefined;
+type Versioned = { batch: string; version: string };
+
+const MAX_MAJORS = 32;
+
+/** Look-ups in the plans that this pod holds. An answer never changes under its version, so browsers keep it. */
+export function planRoutes(find: FindPlan): Router {
+  const answer =
+    (read: (plan: Plan, request: Request) => object): RequestHandler<Versioned> =>
+    (request, response) => {
+      response.set('Cache-Control', 'no-store');
+      const held = find(request.params.batch);
+      if (held?.version !== request.params.version) throw new Problem('not_found');
+      const body = read(held.plan, request);
+      response.set('Cache-Control', 'public, max-age=31536000, immutable').vary(STUDIES_HEADER).json(body);
+    };
+  return Router()
+    .use(compression({ level: 1 }))
+    .get('/:batch/:version/widths', answer(widthsOf))
+    .get('/:batch/:version/schools/:code', answer(wholeSchool))
+    .get('/:batch/:version/choices', answer(excerpts))
+    .get('/:batch/:version/search', answer(search));
+}
+
+const knownWidths = new WeakMap<Plan, CodeWidths>();
+
+function widthsOf(plan: Plan): CodeWidths {
+  const widths = knownWidths.get(plan) ?? codeWidths(plan);
+  knownWidths.set(plan, widths);
+  return widths;
+}
+
+function wholeSchool(plan: Plan, request: Request): { rows: PlanRow[] } {
+  return { rows: plan.get(String(request.params.code))?.rows ?? [] };
+}
+
+/** Names a whole form in a few kilobytes, where its schools in full would take hundreds. */
+function excerpts(plan: Plan, request: Request): { rows: PlanRow[] } {
+  const choices = parameter(request, 'codes').split(',').map(decodeLookup);
+  if (choices.length > MAX_LOOKUPS || choices.some(({ majors }) => majors.length > MAX_MAJORS))
+    throw new Problem('bad_request');
+  return { rows: [...new Set(choices.flatMap((choice) => excerptFor(plan, choice)))] };
+}
+
+function search(plan: Plan, request: Request): SearchPage {
+  const query = parameter(request, 'q');
+  const from = Number(request.query.from ?? 0);
+  if (query.length > MAX_QUERY_LENGTH || !Number.isSafeInteger(from)) throw new Problem('bad_request');
+  return searchPlan(plan, query, decodeStudies(request.get(STUDIES_HEADER) ?? ''), from);
+}
+
+function parameter(request: Request, name: string): string {
+  const value = request.query[name];
+  if (typeof value !== 'string') throw new Problem('bad_request');
+  return value;
+}
