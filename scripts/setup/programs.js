@@ -1,0 +1,60 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { findProgram, TOOLS } from '../../cli/programs.ts';
+import { installDebian, unpackDebian } from './debian.js';
+import { fail, run } from './run.js';
+import { unlessDone } from './turn.js';
+
+const PACKAGES = {
+  'redis-server': {
+    minimum: 7,
+    conda: 'redis-server',
+    debian: 'redis-server',
+    service: 'redis-server',
+    programs: ['usr/bin/redis-server', 'usr/bin/redis-check-aof'],
+  },
+  postgres: {
+    minimum: 14,
+    conda: 'postgresql',
+    debian: 'postgresql',
+    service: 'postgresql',
+    programs: ['usr/lib/postgresql/*/bin/postgres', 'usr/lib/postgresql/*/bin/initdb'],
+  },
+  chromium: { minimum: 100, debian: 'chromium', programs: ['usr/lib/chromium/chromium'] },
+};
+
+const has = (command) => spawnSync(command, ['--version']).status === 0;
+
+async function installConda({ conda, minimum }, tools) {
+  const client = conda && ['micromamba', 'mamba', 'conda'].find(has);
+  if (!client) return;
+  const from = ['--override-channels', '--channel', 'conda-forge'];
+  await run(client, ['create', '-y', '-q', '--prefix', join(tools, `conda-${conda}`), ...from, `${conda}>=${minimum}`]);
+}
+
+function installers() {
+  if (!has('apt-get')) return [installConda];
+  return process.getuid() === 0 ? [installDebian, installConda] : [installConda, unpackDebian];
+}
+
+function whatIsMissing(name) {
+  try {
+    findProgram(name);
+  } catch (error) {
+    return error.message;
+  }
+}
+
+export async function installProgram(name) {
+  await unlessDone(
+    () => !whatIsMissing(name),
+    async () => {
+      console.error(`Installing ${name}…`);
+      for (const install of installers()) {
+        await install(PACKAGES[name], TOOLS);
+        if (!whatIsMissing(name)) return;
+      }
+      fail(whatIsMissing(name));
+    },
+  );
+}
