@@ -1,0 +1,25 @@
+import { createHash } from 'node:crypto';
+import type { CountedForm } from '../rules/form.ts';
+
+/** A seal's SHA-256, with a line for each row of the export. docs/files.md shows how to recompute it from the file. */
+export class FormsDigest {
+  readonly #hash = createHash('sha256');
+  #forms = 0;
+  #last = '';
+
+  /** Forms come in byte order of 考生号. An empty form is withdrawn: it has no row, and does not count. */
+  add({ candidate, receipt, choices }: Pick<CountedForm, 'candidate' | 'receipt' | 'choices'>): void {
+    if (candidate <= this.#last) throw new Error('Forms must come in byte order of their candidates, each once.');
+    this.#last = candidate;
+    if (choices.length > 0) this.#forms++;
+    const lines = choices.map(({ school, group = '', majors, acceptsReassignment }, index) => {
+      const reassignment = acceptsReassignment ? 1 : 0;
+      return `${candidate},${index + 1},${school},${group},${majors.join(' ')},${reassignment},${receipt}\n`;
+    });
+    this.#hash.update(lines.join(''));
+  }
+
+  finish(): { forms: number; digest: string } {
+    return { forms: this.#forms, digest: this.#hash.digest('hex') };
+  }
+}

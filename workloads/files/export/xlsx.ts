@@ -1,0 +1,99 @@
+// SheetJS builds a whole workbook in memory, and an export may have a hundred million rows. This streams one.
+import { once } from 'node:events';
+import { PassThrough, type Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { ZipFile } from 'yazl';
+import type { Rows } from './csv.ts';
+
+const SHEET_ROWS = 1_048_576;
+const CHUNK = 64_000;
+const XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
+const SCHEMAS = 'http://schemas.openxmlformats.org';
+const MAIN = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
+const RELATIONSHIPS = `${SCHEMAS}/officeDocument/2006/relationships`;
+const TYPE = 'application/vnd.openxmlformats';
+
+/** `_x0001_` is the format's spelling of what XML cannot hold. */
+function escape(text: string): string {
+  return text.replace(/[&<>]|_(?=x[0-9a-fA-F]{4}_)|[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, (character) => {
+    const code = character.charCodeAt(0);
+    return '&<>'.includes(character) ? `&#${code};` : `_x${code.toString(16).toUpperCase().padStart(4, '0')}_`;
+  });
+}
+
+/** Every cell is text, so none loses its zeros or runs. */
+function rowXml(cells: string[]): string {
+  const cellXml = (text: string): string => (text ? `<c t="inlineStr"><is><t>${escape(text)}</t></is></c>` : '<c/>');
+  return `<row>${cells.map(cellXml).join('')}</row>`;
+}
+
+function sheetStart(header: string[]): string {
+  const frozen = '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>';
+  const view = `<sheetViews><sheetView workbookViewId="0">${frozen}</sheetView></sheetViews>`;
+  const widths = `<cols><col min="1" max="${header.length}" width="17" customWidth="1"/></cols>`;
+  return `${XML}<worksheet ${MAIN}>${view}${widths}<sheetData>${rowXml(header)}`;
+}
+
+function otherParts(sheets: number): Record<string, string> {
+  const each = (xml: (n: number) => string): string => Array.from({ length: sheets }, (_, n) => xml(n + 1)).join('');
+  const link = (n: number, type: string, target: string): string =>
+    `<Relationship Id="rId${n}" Type="${RELATIONSHIPS}/${type}" Target="${target}"/>`;
+  const links = (xml: string): string =>
+    `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${xml}</Relationships>`;
+  const part = (name: string, type: string): string =>
+    `<Override PartName="/xl/${name}.xml" ContentType="${TYPE}-officedocument.spreadsheetml.${type}+xml"/>`;
+  const types = [
+    `<Default Extension="rels" ContentType="${TYPE}-package.relationships+xml"/>`,
+    part('workbook', 'sheet.main'),
+    each((n) => part(`worksheets/sheet${n}`, 'worksheet')),
+  ];
+  const list = each((n) => `<sheet name="志愿${n}" sheetId="${n}" r:id="rId${n}"/>`);
+  return {
+    '[Content_Types].xml': `<Types xmlns="${SCHEMAS}/package/2006/content-types">${types.join('')}</Types>`,
+    '_rels/.rels': links(link(1, 'officeDocument', 'xl/workbook.xml')),
+    'xl/workbook.xml': `<workbook ${MAIN} xmlns:r="${RELATIONSHIPS}"><sheets>${list}</sheets></workbook>`,
+    'xl/_rels/workbook.xml.rels': links(each((n) => link(n, 'worksheet', `worksheets/sheet${n}.xml`))),
+  };
+}
+
+interface Workbook {
+  header: string[];
+  rows: Rows;
+  sheetRows: number;
+}
+
+async function fill(zip: ZipFile, { header, rows, sheetRows }: Workbook, signal: AbortSignal): Promise<void> {
+  let sheets = 0;
+  const addSheet = (): PassThrough => {
+    const stream = new PassThrough();
+    zip.addReadStream(stream, `xl/worksheets/sheet${++sheets}.xml`, { compressionLevel: 3 });
+    return stream;
+  };
+  let [sheet, chunk, used] = [addSheet(), sheetStart(header), 1];
+  const endSheet = (): unknown => sheet.end(`${chunk}</sheetData></worksheet>`);
+  for await (const together of rows) {
+    if (used + together.length > sheetRows) {
+      endSheet();
+      [sheet, chunk, used] = [addSheet(), sheetStart(header), 1];
+    }
+    used += together.length;
+    chunk += together.map(rowXml).join('');
+    if (chunk.length < CHUNK) continue;
+    if (!sheet.write(chunk)) await once(sheet, 'drain', { signal });
+    chunk = '';
+  }
+  endSheet();
+  for (const [name, xml] of Object.entries(otherParts(sheets))) zip.addBuffer(Buffer.from(XML + xml), name);
+  zip.end();
+}
+
+/** Rows that come together stay on one sheet, and each sheet has the header. */
+export async function writeXlsx(out: Writable, header: string[], rows: Rows, sheetRows = SHEET_ROWS): Promise<void> {
+  const zip = new ZipFile();
+  const failure = new AbortController();
+  const { signal } = failure;
+  const sides = [pipeline(zip.outputStream, out, { signal }), fill(zip, { header, rows, sheetRows }, signal)];
+  // Either side's failure stops the other, so that the rows' source is closed before this returns.
+  await Promise.all(sides.map((side) => side.catch((error: unknown) => failure.abort(error))));
+  signal.throwIfAborted();
+}

@@ -1,0 +1,100 @@
+import type { Readable } from 'node:stream';
+import { type Problem, quote } from '../problem.ts';
+import { Entry } from '../table/entry.ts';
+import type { ColumnUse } from '../table/header.ts';
+import { readTable, type TableOptions } from '../table/read.ts';
+import { type Digits, readCodes } from './codes.ts';
+import { byBatchLabel, conflictsIn } from './conflicts.ts';
+import { PLAN_FORMAT, type PlanField } from './format.ts';
+import { restrictionsIn } from './restrictions.ts';
+import { type FilePlanRow, readRow, type RowOptions } from './row.ts';
+
+export type { FilePlanRow };
+
+export interface PlanOptions extends Pick<TableOptions, 'column' | 'sheet'>, RowOptions {
+  digits?: Digits;
+  /** The proposals to apply, by name; `all` applies every one. */
+  confirm?: string[];
+}
+
+/** A restriction read from names and notes. It binds nobody until staff confirm it. */
+export interface Proposal {
+  name: string;
+  rows: number[];
+  example: string;
+  confirmed: boolean;
+}
+
+export interface PlanReading {
+  /** The rows that could be read. Import them only if there is no problem. */
+  rows: FilePlanRow[];
+  problems: Problem[];
+  columns: ColumnUse[];
+  /** The checks of a candidate's choices that nothing in this file supports. */
+  unchecked: string[];
+  proposals: Proposal[];
+}
+
+export interface PlanFigures {
+  rows: number;
+  schools: number;
+  groups: number;
+  seats: number;
+}
+
+const CHECKS = { 首选科目或科类: 'track', 选考科目: 'requirement', 报考资格: 'planType', 性别: 'sex' } as const;
+
+function propose(rows: FilePlanRow[], confirm: string[]): Proposal[] {
+  const proposals = new Map<string, Proposal>();
+  for (const row of rows) {
+    for (const { name, evidence, effect } of restrictionsIn(row)) {
+      const confirmed = confirm.includes(name) || confirm.includes('all');
+      const proposal = proposals.get(name) ?? { name, rows: [], example: evidence, confirmed };
+      proposals.set(name, proposal);
+      proposal.rows.push(row.row);
+      if (confirmed) Object.assign(row, effect);
+    }
+  }
+  return [...proposals.values()];
+}
+
+function unknownConfirmations(confirm: string[], proposals: Proposal[]): Problem[] {
+  return confirm
+    .filter((name) => name !== 'all' && !proposals.some((proposal) => proposal.name === name))
+    .map((name) => ({ row: 0, column: '', message: `文件里没有${quote(name)}这项待确认的限制。` }));
+}
+
+export async function readPlan(input: Readable, options: PlanOptions = {}): Promise<PlanReading> {
+  const { digits = {}, confirm = [] } = options;
+  const entries: Entry<PlanField>[] = [];
+  const ofFile: Problem[] = [];
+  let columns: ColumnUse[] = [];
+  for await (const item of readTable(input, PLAN_FORMAT, { ...options, onColumns: (uses) => (columns = uses) })) {
+    if (item instanceof Entry) entries.push(item);
+    else ofFile.push(item);
+  }
+  const rows = readCodes(entries, digits).flatMap((codes, index) => {
+    const entry = entries[index] as Entry<PlanField>;
+    const row = readRow(entry, codes, options);
+    return entry.problems.length > 0 ? [] : [row];
+  });
+  const proposals = propose(rows, confirm);
+  const problems = [
+    ...ofFile,
+    ...unknownConfirmations(confirm, proposals),
+    ...entries.flatMap((entry) => entry.problems),
+    ...[...byBatchLabel(rows).values()].flatMap(conflictsIn),
+  ].sort((a, b) => a.row - b.row);
+  const unchecked = Object.entries(CHECKS).flatMap(([check, key]) => (rows.some((row) => row[key]) ? [] : [check]));
+  return { rows, problems, columns, unchecked, proposals };
+}
+
+/** Codes are counted once over the whole file, whatever their batch or track. */
+export function planFigures(rows: readonly FilePlanRow[]): PlanFigures {
+  return {
+    rows: rows.length,
+    schools: new Set(rows.map(({ school }) => school)).size,
+    groups: new Set(rows.flatMap(({ school, group }) => (group ? [`${school}/${group}`] : []))).size,
+    seats: rows.reduce((sum, { seats }) => sum + seats, 0),
+  };
+}

@@ -1,0 +1,114 @@
+import { type Problem, quote } from '../problem.ts';
+import { columnLetter, compact, MAX_COLUMNS, type Row } from './row.ts';
+
+/** A kind of file: its fields, by their Chinese names, and its limits. */
+export interface Format<Field extends string> {
+  /** How each field's header is spelled, the surest spelling first. */
+  spellings: Record<Field, RegExp[]>;
+  /** The columns that a header with these fields still needs. */
+  missing(has: (field: Field) => boolean): string[];
+  maxRows: number;
+  maxBytes: number;
+}
+
+/** For a field, the column that staff chose: its letter, its header, or `-` for none. */
+export type ChosenColumns = Partial<Record<string, string>>;
+
+export interface Header<Field extends string> {
+  sheet?: string;
+  /** Its last row. */
+  row: number;
+  names: string[];
+  columns: Map<Field, number>;
+  /** In a CSV file, a stray separator shifts the cells after it. */
+  isDelimited?: boolean;
+  problems: Problem[];
+}
+
+/** Without units, marks and line breaks: `*学费 (元/年)` is 学费. */
+function bare(name: string): string {
+  return name.length > 60 ? '' : compact(name).replace(/\([^)]*\)$|[*:]/g, '');
+}
+
+export function countHeaders<Field extends string>(format: Format<Field>, cells: string[]): number {
+  const spellings = Object.values<RegExp[]>(format.spellings).flat();
+  return cells.map(bare).filter((name) => spellings.some((spelling) => spelling.test(name))).length;
+}
+
+function indexesWhere(names: string[], test: (name: string, index: number) => boolean): number[] {
+  return names.flatMap((name, index) => (name && test(name, index) ? [index] : []));
+}
+
+function match<Field extends string>(row: Row, format: Format<Field>, chosen: ChosenColumns): Header<Field> {
+  const names = row.cells.slice(0, MAX_COLUMNS);
+  const header: Header<Field> = { ...row, names, columns: new Map(), problems: [] };
+  const report = (message: string): unknown => header.problems.push({ row: row.row, column: '', message });
+  const named = (choice = ''): number[] =>
+    indexesWhere(names, (name, index) => [compact(name), columnLetter(index)].includes(compact(choice)));
+  const taken = Object.values(chosen).flatMap(named);
+  const free = names.map((name, index) => (taken.includes(index) ? '' : bare(name)));
+  for (const [field, spellings] of Object.entries(format.spellings) as [Field, RegExp[]][]) {
+    const choice = chosen[field];
+    const spelled = spellings.map((spelling) => indexesWhere(free, (name) => spelling.test(name)));
+    const [index, ...others] = choice ? named(choice) : (spelled.find((found) => found.length > 0) ?? []);
+    if (index !== undefined) header.columns.set(field, index);
+    else if (choice && choice !== '-') report(`没有为“${field}”指定的${quote(choice)}列。`);
+    if (index === undefined || others.length === 0) continue;
+    report(`${[index, ...others].map(columnLetter).join('、')} 列都像“${field}”。请只保留一列。`);
+  }
+  return header;
+}
+
+/** Two rows as one header, such as 院校 merged above 代码 and 名称. */
+function stack<Field extends string>(upper: Row, lower: Row, format: Format<Field>): Row {
+  let above = '';
+  const cells = Array.from({ length: Math.max(upper.cells.length, lower.cells.length) }, (_, index) => {
+    const [top = '', bottom = ''] = [upper.cells[index], lower.cells[index]];
+    above = top || above;
+    return bottom && countHeaders(format, [above + bottom]) > 0 ? above + bottom : bottom || top;
+  });
+  return { ...lower, cells };
+}
+
+/** The first row with every needed column or, failing that, the likeliest one, with `missing` filled. */
+export function findHeader<Field extends string>(
+  rows: Row[],
+  format: Format<Field>,
+  chosen: ChosenColumns,
+): Header<Field> & { missing: string[] } {
+  const judge = (row: Row): Header<Field> & { missing: string[] } => {
+    const header = match(row, format, chosen);
+    return { ...header, missing: format.missing((field) => header.columns.has(field)) };
+  };
+  let best = judge({ row: 0, cells: [] });
+  for (const [index, row] of rows.entries()) {
+    let header = judge(row);
+    const next = rows[index + 1];
+    const stacked = next && judge(stack(row, next, format));
+    if (stacked && stacked.columns.size > Math.max(header.columns.size, judge(next).columns.size)) header = stacked;
+    if (header.missing.length === 0) return header;
+    if (header.columns.size > best.columns.size) best = header;
+  }
+  return best;
+}
+
+export interface ColumnUse {
+  sheet?: string;
+  letter: string;
+  header: string;
+  /** Absent for a column that is not read. */
+  field?: string;
+}
+
+export function columnUses({ sheet, names, columns }: Header<string>): ColumnUse[] {
+  const fields = new Map([...columns].map(([field, index]) => [index, field]));
+  return names.flatMap((header, index) =>
+    header ? [{ sheet, letter: columnLetter(index), header, field: fields.get(index) }] : [],
+  );
+}
+
+export function describeColumns(uses: readonly ColumnUse[]): string {
+  const line = ({ sheet, letter, header, field }: ColumnUse): string =>
+    `  ${sheet ? `${sheet} ` : ''}${letter} 列${quote(header)} → ${field ?? '（未使用）'}`;
+  return ['各列的理解：', ...uses.map(line)].join('\n');
+}

@@ -1,0 +1,84 @@
+import type { Readable } from 'node:stream';
+import { FileFault, type Problem, quote } from '../problem.ts';
+import { Entry } from './entry.ts';
+import { type ChosenColumns, type ColumnUse, columnUses, countHeaders, type Format } from './header.ts';
+import type { Row } from './row.ts';
+import { type Item, Sheet } from './sheet.ts';
+import { readRows } from './source.ts';
+
+export interface TableOptions {
+  /** Corrects how columns are understood: for a field, a column's letter, its header, or `-` for none. */
+  column?: ChosenColumns;
+  /** Read only this sheet of a workbook. */
+  sheet?: string;
+  /** Told, once the file is read, how its columns were understood. */
+  onColumns?: (columns: ColumnUse[]) => void;
+}
+
+/** A cover or a page of notes is passed over, but not a sheet with this many rows of codes. */
+const STRAY_ROWS = 2;
+/** Excel's rows, which a saved file may have all of, empty or not. */
+const SPARE_ROWS = 1_048_576;
+
+function lacksHeader<Field extends string>(sheet: Sheet<Field>): Problem {
+  const { row = 0, names = [], missing = [] } = sheet.header ?? {};
+  const seen = names.filter(Boolean).slice(0, 20).map(quote).join('、');
+  const message = `${seen ? `表头是${seen}，` : '没有找到表头，'}缺少这些列：${missing.join('、')}。`;
+  return sheet.locate({ row, column: '', message });
+}
+
+function judgeSheets<Field extends string>(sheets: Sheet<Field>[], entries: number): Problem[] {
+  const headless = sheets.filter(({ header }) => header?.missing.length);
+  if (sheets.length > 0 && headless.length === sheets.length) return headless.map(lacksHeader);
+  if (entries === 0) return [{ row: 0, column: '', message: '文件里没有数据。' }];
+  return headless.filter(({ strayRows }) => strayRows >= STRAY_ROWS).map(lacksHeader);
+}
+
+function checkLimits(row: Row, rows: number, maxRows: number): void {
+  if (rows > maxRows || row.row > maxRows + SPARE_ROWS) throw new FileFault(`文件超过 ${maxRows} 行的上限。`);
+}
+
+async function* readSheets<Field extends string>(
+  input: Readable,
+  format: Format<Field>,
+  { column = {}, sheet: only }: TableOptions,
+  sheets: Sheet<Field>[],
+): AsyncGenerator<Item<Field>[]> {
+  const unknown = Object.keys(column).find((field) => !Object.hasOwn(format.spellings, field));
+  if (unknown) throw new FileFault(`没有${quote(unknown)}这一项，只有：${Object.keys(format.spellings).join('、')}。`);
+  const count = (cells: string[]): number => countHeaders(format, cells);
+  let rows = 0;
+  for await (const row of readRows({ input, maxBytes: format.maxBytes, countHeaders: count, sheet: only })) {
+    checkLimits(row, rows, format.maxRows);
+    if (!row.cells.some(Boolean)) continue;
+    rows++;
+    let sheet = sheets.at(-1);
+    if (!sheet || sheet.name !== row.sheet) {
+      if (sheet) yield sheet.settle();
+      sheets.push((sheet = new Sheet(row.sheet, format, column)));
+    }
+    yield sheet.take(row);
+  }
+  yield* sheets.slice(-1).map((last) => last.settle());
+}
+
+/** The data rows of a CSV file or of a workbook's sheets, and the problems that belong to no data row. */
+export async function* readTable<Field extends string>(
+  input: Readable,
+  format: Format<Field>,
+  options: TableOptions,
+): AsyncGenerator<Item<Field>> {
+  const sheets: Sheet<Field>[] = [];
+  let entries = 0;
+  try {
+    for await (const items of readSheets(input, format, options, sheets)) {
+      entries += items.filter((item) => item instanceof Entry).length;
+      for (const item of items) yield item;
+    }
+    yield* judgeSheets(sheets, entries);
+  } catch (error) {
+    if (!(error instanceof FileFault)) throw error;
+    yield { row: error.row, column: '', message: error.message };
+  }
+  options.onColumns?.(sheets.flatMap(({ header }) => (header?.missing.length === 0 ? columnUses(header) : [])));
+}

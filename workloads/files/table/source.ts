@@ -1,0 +1,52 @@
+import type { Readable } from 'node:stream';
+import { FileFault } from '../problem.ts';
+import { csvRows, type HeaderCount } from './csv.ts';
+import { MEGABYTE, type Row } from './row.ts';
+
+const HEAD = 64_000;
+const MAX_WORKBOOK = 50 * MEGABYTE;
+const ZIP_OR_XLS = /^(504b0304|d0cf11e0)/;
+
+export interface Source {
+  input: Readable;
+  maxBytes: number;
+  countHeaders: HeaderCount;
+  sheet?: string;
+}
+
+async function readAtLeast(chunks: AsyncIterator<Buffer | string>, size: number): Promise<Buffer> {
+  const parts: Buffer[] = [];
+  for (let length = 0; length < size;) {
+    const { done, value } = await chunks.next();
+    if (done) break;
+    const part = Buffer.from(value);
+    parts.push(part);
+    length += part.length;
+  }
+  return Buffer.concat(parts);
+}
+
+async function* upTo(limit: number, head: Buffer, rest: AsyncIterator<Buffer | string>): AsyncGenerator<Buffer> {
+  let size = 0;
+  for (let chunk = head; chunk.length > 0; chunk = await readAtLeast(rest, HEAD)) {
+    size += chunk.length;
+    if (size > limit) throw new FileFault(`文件超过 ${limit / MEGABYTE} MB 的上限。`);
+    yield chunk;
+  }
+}
+
+/** The rows of a CSV file or a workbook, told apart by their first bytes: standard input has no name. */
+export async function* readRows({ input, maxBytes, countHeaders, sheet }: Source): AsyncGenerator<Row> {
+  const chunks = input[Symbol.asyncIterator]();
+  try {
+    const head = await readAtLeast(chunks, HEAD);
+    if (!ZIP_OR_XLS.test(head.toString('hex', 0, 4))) {
+      return yield* csvRows(head.subarray(0, HEAD), upTo(maxBytes, head, chunks), countHeaders);
+    }
+    const bytes = Buffer.concat([head, await readAtLeast(chunks, MAX_WORKBOOK + 1 - head.length)]);
+    if (bytes.length > MAX_WORKBOOK) throw new FileFault(`工作簿超过 ${MAX_WORKBOOK / MEGABYTE} MB。请另存为 CSV。`);
+    yield* (await import('./workbook.ts')).workbookRows(bytes, sheet);
+  } finally {
+    input.destroy();
+  }
+}
