@@ -1,0 +1,82 @@
+import { computed, signal, type ReadonlySignal } from '@preact/signals';
+import type { Choice } from '../../../rules/form.ts';
+import type { Shape } from '../../../rules/season.ts';
+import { BLANK, choicesOf, insert, sameChoices, type Row } from './rows.ts';
+
+export interface Edits {
+  /** The saved choices that the edits started from. */
+  base: Choice[];
+  rows: Row[];
+}
+
+const UNDO_STEPS = 200;
+
+/** The form on the screen: the saved one, until the student changes it. */
+export class Draft {
+  readonly edits = signal<Edits | undefined>(undefined);
+  readonly undoable = signal<Row[][]>([]);
+  readonly rows: ReadonlySignal<Row[]>;
+  readonly choices: ReadonlySignal<Choice[]>;
+  readonly unsaved: ReadonlySignal<boolean>;
+  /** The saved form changed elsewhere under unsaved edits. */
+  readonly overtaken: ReadonlySignal<boolean>;
+  private readonly saved: ReadonlySignal<Choice[]>;
+  private readonly shape: Shape;
+  private lastField?: string;
+
+  constructor(saved: ReadonlySignal<Choice[]>, shape: Shape) {
+    this.saved = saved;
+    this.shape = shape;
+    this.rows = computed(() => this.edits.value?.rows ?? rowsOf(saved.value));
+    this.choices = computed(() => choicesOf(this.rows.value, shape));
+    this.unsaved = computed(() => !sameChoices(this.rows.value, saved.value, shape));
+    this.overtaken = computed(
+      () => this.unsaved.value && !sameChoices(this.edits.value?.base ?? [], saved.value, shape),
+    );
+  }
+
+  /** Keystrokes in one `field` are one step of undo. */
+  edit(rows: Row[], field?: string): void {
+    if (rows === this.rows.value) return;
+    if (!field || field !== this.lastField)
+      this.undoable.value = [...this.undoable.value.slice(-UNDO_STEPS), this.rows.value];
+    this.lastField = field;
+    this.show(rows);
+  }
+
+  undo(): void {
+    const steps = [...this.undoable.value];
+    const rows = steps.pop();
+    if (!rows) return;
+    this.undoable.value = steps;
+    this.lastField = undefined;
+    this.show(rows);
+  }
+
+  /** Goes back to the saved form, as one more step that can be undone. */
+  discard(): void {
+    this.edit(rowsOf(this.saved.value));
+    this.edits.value = undefined;
+  }
+
+  /** From now on the edits are meant to replace `base`. */
+  rebase(base: Choice[]): void {
+    this.lastField = undefined;
+    if (this.edits.value) this.edits.value = { ...this.edits.value, base };
+  }
+
+  /** Edits that changed nothing must not pass for a rival of a form that was saved elsewhere. */
+  follow(saved: Choice[]): void {
+    const { base = [], rows = [] } = this.edits.value ?? {};
+    if (sameChoices(base, saved, this.shape)) return;
+    if (sameChoices(rows, saved, this.shape)) this.rebase(saved);
+    else if (sameChoices(rows, base, this.shape)) this.edits.value = undefined;
+  }
+
+  private show(rows: Row[]): void {
+    const base = this.overtaken.value ? this.edits.value?.base : undefined;
+    this.edits.value = { base: base ?? this.saved.value, rows };
+  }
+}
+
+const rowsOf = (choices: Choice[]): Row[] => insert([], 0, choices.length > 0 ? choices : [BLANK]);

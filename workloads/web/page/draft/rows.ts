@@ -1,0 +1,75 @@
+import { normalizeChoices, normalizeCode } from '../../../rules/check.ts';
+import type { Choice } from '../../../rules/form.ts';
+import type { PlanRow } from '../../../rules/plan.ts';
+import type { BatchRules, Shape } from '../../../rules/season.ts';
+
+/** A choice as it was typed, blanks and all. The id follows it through moves. */
+export interface Row extends Choice {
+  id: number;
+}
+
+export type Limits = Pick<BatchRules, 'shape' | 'choices' | 'majorsPerChoice'>;
+
+export const BLANK: Choice = { school: '', majors: [] };
+
+export function isBlank({ school, group = '', majors }: Choice): boolean {
+  return normalizeCode(school + group + majors.join('')) === '';
+}
+
+/** What a save would send. */
+export function choicesOf(rows: Choice[], shape: Shape): Choice[] {
+  return normalizeChoices(
+    rows.filter((row) => !isBlank(row)),
+    shape,
+  );
+}
+
+export function sameChoices(a: Choice[], b: Choice[], shape: Shape): boolean {
+  return JSON.stringify(choicesOf(a, shape)) === JSON.stringify(choicesOf(b, shape));
+}
+
+export function insert(rows: Row[], index: number, choices: Choice[]): Row[] {
+  const first = Math.max(0, ...rows.map((row) => row.id)) + 1;
+  const added = choices.map((choice, offset) => ({ ...choice, id: first + offset }));
+  return [...rows.slice(0, index), ...added, ...rows.slice(index)];
+}
+
+export function move(rows: Row[], from: number, to: number): Row[] {
+  if (to < 0 || to >= rows.length) return rows;
+  const moved = [...rows];
+  moved.splice(to, 0, ...moved.splice(from, 1));
+  return moved;
+}
+
+export function change(rows: Row[], id: number, fields: Partial<Choice>): Row[] {
+  return rows.map((row) => (row.id === id ? { ...row, ...fields } : row));
+}
+
+export type Placement = { index: number; rows: Row[] } | { index: number; already: true } | { full: string };
+
+/** Where a major picked from the search goes: into the choice that it belongs to, else a blank row, else the end. */
+export function place(rows: Row[], offer: PlanRow, limits: Limits): Placement {
+  const typed = normalizeChoices(rows, limits.shape);
+  const index = homeOf(typed, offer, limits.shape);
+  const home = typed[index];
+  const fields = { school: offer.school, group: offer.group, majors: [offer.major] };
+  if (!home) {
+    if (rows.length >= limits.choices) return { full: '志愿已满' };
+    return { index: rows.length, rows: insert(rows, rows.length, [fields]) };
+  }
+  if (home.majors.includes(offer.major)) return { index, already: true };
+  if (home.majors.length >= limits.majorsPerChoice) return { full: '专业已满' };
+  const majors = [...home.majors, offer.major];
+  return { index, rows: rows.map((row, at) => (at === index ? { ...row, ...fields, majors } : row)) };
+}
+
+function homeOf(typed: Choice[], offer: PlanRow, shape: Shape): number {
+  const belongs = ({ group, majors }: Choice): boolean =>
+    ({ Group: group === offer.group, Major: majors.includes(offer.major), School: true })[shape];
+  const tests = [
+    (choice: Choice): boolean => choice.school === offer.school && belongs(choice),
+    (choice: Choice): boolean => choice.school === offer.school && !choice.group && choice.majors.length === 0,
+    isBlank,
+  ];
+  return tests.map((test) => typed.findIndex(test)).find((index) => index >= 0) ?? -1;
+}

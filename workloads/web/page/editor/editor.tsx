@@ -1,0 +1,157 @@
+import type { VNode } from 'preact';
+import { useEffect, useLayoutEffect, useMemo } from 'preact/hooks';
+import type { ChoiceProblem } from '../../../rules/form.ts';
+import type { Filing } from '../state/filing.ts';
+import { Icon, type IconName } from '../views/icon.tsx';
+import { useNames } from '../views/names.ts';
+import { needsConfirming } from '../views/outcome.tsx';
+import { Notice } from '../views/parts.tsx';
+import { Badge, Countdown } from '../views/status.tsx';
+import { ChoiceCard } from './choice-card.tsx';
+import { Desk } from './desk.ts';
+import { PastePanel } from './paste-panel.tsx';
+import { ReviewPanel } from './review-panel.tsx';
+import { RowPanel } from './row-panel.tsx';
+import { SearchPanel } from './search-panel.tsx';
+
+const TOLD_MS = 4000;
+const NO_PROBLEMS: ChoiceProblem[] = [];
+
+export function Editor({ filing, onConfirm }: { filing: Filing; onConfirm: () => void }): VNode {
+  const desk = useMemo(() => new Desk(filing), [filing]);
+  const choices = filing.draft.choices.value;
+  useNames(filing, choices);
+  const focus = desk.focus.value;
+  useLayoutEffect(() => {
+    const control = focus && document.querySelector<HTMLElement>(focus.selector);
+    control?.focus({ preventScroll: true });
+    control?.closest('li')?.scrollIntoView({ block: 'nearest' });
+  }, [focus]);
+  if (!filing.catalog.value) return <Notice tone="plain">本批次的招生计划还没有发布，发布后这里会自动更新。</Notice>;
+  const { errors, warnings } = desk.check.value;
+  return (
+    <section class="editor" aria-label="志愿表" onKeyDown={(event) => shortcut(event, desk)}>
+      {filing.window.value === 'early' && <Notice tone="plain">还没有开始。你可以先打草稿，开始后再保存。</Notice>}
+      <div class="spread toolbar">
+        <h2>
+          志愿表
+          <span class="hint">
+            已填 {choices.length} / {filing.batch.value.choices}
+          </span>
+        </h2>
+        <div class="buttons">
+          <Tool icon="search" label="查找专业" onClick={() => (desk.panel.value = { name: 'search', query: '' })} />
+          <Tool icon="paste" label="粘贴表格" onClick={() => (desk.panel.value = { name: 'paste', text: '' })} />
+        </div>
+      </div>
+      <ol class={`choices shape-${filing.batch.value.shape.toLowerCase()}`}>
+        {desk.rows.map((row, index) => (
+          <ChoiceCard
+            key={row.id}
+            desk={desk}
+            row={row}
+            index={index}
+            errors={problemsAt(errors, index)}
+            warnings={problemsAt(warnings, index)}
+          />
+        ))}
+      </ol>
+      {!desk.full && (
+        <button type="button" class="button wide add" onClick={() => desk.insertAt(desk.rows.length)}>
+          <Icon name="add" />
+          添加志愿
+        </button>
+      )}
+      <Discard desk={desk} />
+      <SaveBar desk={desk} onConfirm={onConfirm} />
+      <OpenPanel desk={desk} />
+    </section>
+  );
+}
+
+/** A card whose props are unchanged is not drawn again, which keeps 112 of them quick on a slow phone. */
+function problemsAt(problems: ChoiceProblem[], index: number): ChoiceProblem[] {
+  const found = problems.filter(({ choice }) => choice === index + 1);
+  return found.length > 0 ? found : NO_PROBLEMS;
+}
+
+function shortcut(event: KeyboardEvent, desk: Desk): void {
+  if (!(event.ctrlKey || event.metaKey) || event.key !== 'z' || desk.panel.value) return;
+  event.preventDefault();
+  desk.undo();
+}
+
+function Tool({ icon, label, onClick }: { icon: IconName; label: string; onClick: () => void }): VNode {
+  return (
+    <button type="button" class="button" onClick={onClick}>
+      <Icon name={icon} />
+      {label}
+    </button>
+  );
+}
+
+function Discard({ desk }: { desk: Desk }): VNode | null {
+  const { draft, pending } = desk.filing;
+  if (!draft.unsaved.value || pending.value) return null;
+  const discard = (): void => {
+    draft.discard();
+    desk.told.value = '已放弃修改，可以撤销';
+  };
+  return (
+    <p class="centred">
+      <button type="button" class="link" onClick={discard}>
+        放弃未保存的修改
+      </button>
+    </p>
+  );
+}
+
+function SaveBar({ desk, onConfirm }: { desk: Desk; onConfirm: () => void }): VNode {
+  const { filing } = desk;
+  const standing = filing.standing.value;
+  const told = desk.told.value;
+  useEffect(() => {
+    const timer = setTimeout(() => (desk.told.value = ''), TOLD_MS);
+    return () => clearTimeout(timer);
+  }, [told]);
+  const idle = !filing.pending.value;
+  const maySave = idle && filing.draft.unsaved.value && filing.window.value === 'open';
+  const toConfirm = idle && needsConfirming(filing);
+  return (
+    <div class="save-bar">
+      <p class="told" role="status">
+        {told}
+      </p>
+      <div class="save-state">
+        {standing && <Badge standing={standing} />}
+        <Countdown batch={filing.batch.value} />
+      </div>
+      <button
+        type="button"
+        class="button undo"
+        aria-disabled={filing.draft.undoable.value.length === 0}
+        onClick={() => desk.undo()}
+      >
+        <Icon name="undo" />
+        撤销
+      </button>
+      <button
+        type="button"
+        class="button primary"
+        aria-disabled={!maySave && !toConfirm}
+        onClick={() => (toConfirm ? onConfirm() : maySave && desk.review())}
+      >
+        {toConfirm ? '确认志愿' : '保存志愿'}
+      </button>
+    </div>
+  );
+}
+
+function OpenPanel({ desk }: { desk: Desk }): VNode | null {
+  const panel = desk.panel.value;
+  if (!panel) return null;
+  if (panel.name === 'search') return <SearchPanel desk={desk} initial={panel.query} />;
+  if (panel.name === 'paste') return <PastePanel desk={desk} initial={panel.text} />;
+  if (panel.name === 'row') return <RowPanel desk={desk} id={panel.id} />;
+  return <ReviewPanel desk={desk} closedGaps={panel.closedGaps} />;
+}

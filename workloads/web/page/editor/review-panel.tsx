@@ -1,0 +1,89 @@
+import type { VNode } from 'preact';
+import type { ChoiceProblem } from '../../../rules/form.ts';
+import type { FormView } from '../../api.ts';
+import { isFree } from '../state/standing.ts';
+import { ChangeList } from '../views/choice-list.tsx';
+import { ProblemList } from '../views/notices.tsx';
+import { Dialog, Notice } from '../views/parts.tsx';
+import type { Desk } from './desk.ts';
+
+export function ReviewPanel({ desk, closedGaps }: { desk: Desk; closedGaps: boolean }): VNode | null {
+  const { filing } = desk;
+  const { errors, warnings } = desk.check.value;
+  const [form, choices] = [filing.form.value, filing.draft.choices.value];
+  if (errors.length > 0) return <Errors desk={desk} errors={errors} />;
+  if (!form) return null;
+  const save = (): void => {
+    desk.closePanel();
+    if (!filing.draft.unsaved.value) return;
+    filing.draft.rebase(form.choices);
+    void filing.start('save');
+  };
+  return (
+    <Dialog
+      title="保存前请核对"
+      onClose={desk.closePanel}
+      footer={
+        <>
+          <button type="button" class="button" onClick={desk.closePanel}>
+            返回修改
+          </button>
+          <button type="button" class="button primary" onClick={save}>
+            {choices.length > 0 ? '核对无误，保存' : '撤回全部志愿'}
+          </button>
+        </>
+      }
+    >
+      <p>
+        保存后共有 <strong>{choices.length}</strong> 个志愿。{costOf(form)}
+      </p>
+      {choices.length === 0 && <Notice tone="bad">志愿表是空的。保存空表就是撤回，你将不参加本批次的投档。</Notice>}
+      {filing.draft.overtaken.value && (
+        <Notice tone="bad">第 {form.revision} 版是在别处保存的。下面是相对于它的改动，保存会取代它。</Notice>
+      )}
+      {closedGaps && <Notice tone="plain">空白的志愿已去掉，后面的志愿依次前移。</Notice>}
+      <Warnings desk={desk} warnings={warnings} />
+      <ChangeList filing={filing} before={form.choices} after={choices} />
+    </Dialog>
+  );
+}
+
+function costOf(form: FormView): VNode | string {
+  if (form.changesLeft === null) return '';
+  if (form.problems.length > 0) return '这次修改不占用修改次数。';
+  const left = form.changesLeft - (isFree(form) ? 0 : 1);
+  return left > 0 ? `此后还可修改 ${left} 次。` : <strong class="last">这是最后一次保存，此后不能再修改。</strong>;
+}
+
+function Warnings({ desk, warnings }: { desk: Desk; warnings: ChoiceProblem[] }): VNode | null {
+  const refusing = desk.filing.draft.choices.value.flatMap((choice, index) =>
+    choice.acceptsReassignment === false ? [index + 1] : [],
+  );
+  if (warnings.length + refusing.length === 0) return null;
+  return (
+    <Notice tone="warn">
+      {refusing.length > 0 && <p>第 {refusing.join('、')} 志愿不服从调剂：所填专业都录满时，可能被退档。</p>}
+      <ProblemList problems={warnings} />
+    </Notice>
+  );
+}
+
+function Errors({ desk, errors }: { desk: Desk; errors: ChoiceProblem[] }): VNode {
+  return (
+    <Dialog title={`有 ${errors.length} 处需要改正`} onClose={desk.closePanel}>
+      <p>改正之后才能保存。这一次没有提交，也没有用掉修改次数。</p>
+      <ul class="summaries offers">
+        {errors.map(({ choice, message }) => (
+          <li key={choice + message}>
+            <p class="summary">
+              <strong>第 {choice} 志愿</strong>：{message}
+            </p>
+            <button type="button" class="button" onClick={() => desk.focusOn(choice - 1, 'input')}>
+              去改正
+            </button>
+          </li>
+        ))}
+      </ul>
+    </Dialog>
+  );
+}

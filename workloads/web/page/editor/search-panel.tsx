@@ -1,0 +1,117 @@
+import { useSignal } from '@preact/signals';
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { mayChoose } from '../../../rules/eligibility.ts';
+import { MAX_QUERY_LENGTH } from '../../../rules/lookup.ts';
+import type { PlanRow } from '../../../rules/plan.ts';
+import type { SearchPage } from '../../../rules/search.ts';
+import { place } from '../draft/rows.ts';
+import { rowKey } from '../state/catalog.ts';
+import type { Filing } from '../state/filing.ts';
+import { factsOf } from '../views/names.ts';
+import { Dialog, Loading } from '../views/parts.tsx';
+import type { Desk } from './desk.ts';
+
+interface Results extends SearchPage {
+  state: 'searching' | 'done' | 'failed';
+}
+
+const ENOUGH = 20;
+const MAX_PAGES = 5;
+const TYPING_PAUSE_MS = 250;
+
+/** The server knows only track and subjects, so a page may shrink here, and a few are read to fill the list. */
+async function searchOn(filing: Filing, query: string, earlier: SearchPage): Promise<Results> {
+  const profile = filing.profile.value;
+  const rows = [...earlier.rows];
+  let next = earlier.next;
+  for (let pages = 0; next !== undefined && pages < MAX_PAGES && rows.length < earlier.rows.length + ENOUGH; pages++) {
+    const page = await filing.catalog.value?.search(query, profile, next);
+    if (!page) return { rows, next, state: 'failed' };
+    rows.push(...page.rows.filter((row) => mayChoose(row, profile, filing.batch.value.scoreLines)));
+    next = page.next;
+  }
+  return { rows, next, state: 'done' };
+}
+
+export function SearchPanel({ desk, initial }: { desk: Desk; initial: string }): VNode {
+  const query = useSignal(initial);
+  const results = useSignal<Results | undefined>(undefined);
+  const text = query.value.trim();
+  const load = async (earlier: SearchPage): Promise<void> => {
+    const searching: Results = (results.value = { ...earlier, state: 'searching' });
+    const found = await searchOn(desk.filing, text, earlier);
+    if (results.value === searching) results.value = found;
+  };
+  useEffect(() => {
+    if (!text) return void (results.value = undefined);
+    const timer = setTimeout(() => void load({ rows: [], next: 0 }), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [text, desk.filing.catalog.value]);
+  return (
+    <Dialog title="查找专业" onClose={desk.closePanel} tall>
+      <div class="field pinned">
+        <input
+          type="search"
+          aria-label="院校或专业的名称、代码"
+          placeholder="院校或专业的名称、代码"
+          autofocus={!initial}
+          autocomplete="off"
+          maxLength={MAX_QUERY_LENGTH}
+          value={query.value}
+          onInput={(event) => (query.value = event.currentTarget.value)}
+        />
+        <p class="hint">只列出你可以填报的专业。可用空格分开几个词，如“师范 数学”。</p>
+      </div>
+      <ul class="summaries offers">
+        {results.value?.rows.map((offer) => (
+          <Offer key={rowKey(offer)} desk={desk} offer={offer} />
+        ))}
+      </ul>
+      {results.value && <ListEnd results={results.value} onMore={load} />}
+    </Dialog>
+  );
+}
+
+function ListEnd({ results, onMore }: { results: Results; onMore: (earlier: SearchPage) => Promise<void> }): VNode {
+  if (results.state === 'searching') return <Loading>正在查找……</Loading>;
+  if (results.next === undefined)
+    return (
+      <p class="loading" role="status">
+        {results.rows.length > 0 ? `共 ${results.rows.length} 个` : '没有找到你可以填报的专业。试试全称里的几个字。'}
+      </p>
+    );
+  return (
+    <button type="button" class="button wide" onClick={() => void onMore(results)}>
+      {results.state === 'failed' ? '网络不畅，点此重试' : '继续查找'}
+    </button>
+  );
+}
+
+function Offer({ desk, offer }: { desk: Desk; offer: PlanRow }): VNode {
+  const placement = place(desk.rows, offer, desk.filing.batch.value);
+  const label =
+    'full' in placement ? placement.full : 'already' in placement ? `第 ${placement.index + 1} 志愿` : '加入';
+  const add = (): void => {
+    if ('rows' in placement) desk.apply(placement.rows, `已加入第 ${placement.index + 1} 志愿`);
+  };
+  return (
+    <li>
+      <div class="summary">
+        <p class="hint">
+          <code>{offer.school}</code> {offer.schoolName}
+          {offer.group && <span class="tag">专业组 {offer.group}</span>}
+        </p>
+        <p>
+          <code>{offer.major}</code> <strong>{offer.majorName}</strong>
+        </p>
+        <small>{factsOf(offer)}</small>
+        {offer.notes && <small>{offer.notes}</small>}
+      </div>
+      <button type="button" class="button" aria-disabled={!('rows' in placement)} onClick={add}>
+        {label}
+        <span class="unseen">：{offer.schoolName + offer.majorName}</span>
+      </button>
+    </li>
+  );
+}

@@ -1,0 +1,18 @@
+import { render } from 'preact';
+import { watchActivity } from './state/idle.ts';
+import { followSeason } from './state/season.ts';
+import { resumeSession } from './state/session.ts';
+import { App } from './views/app.tsx';
+import './styles/base.css';
+import './styles/controls.css';
+import './styles/status.css';
+import './styles/editor.css';
+import './styles/sheet.css';
+
+void followSeason();
+void resumeSession();
+watchActivity();
+
+const root = document.getElementById('app') as HTMLElement;
+root.textContent = '';
+render(<App />, root);

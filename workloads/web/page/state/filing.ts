@@ -1,0 +1,163 @@
+import { batch as together, computed, effect, signal, type ReadonlySignal } from '@preact/signals';
+import type { Profile } from '../../../rules/candidate.ts';
+import type { Choice } from '../../../rules/form.ts';
+import type { FormView, ProblemDocument, Receipt } from '../../api.ts';
+import { Draft, type Edits } from '../draft/draft.ts';
+import { Catalog } from './catalog.ts';
+import { formAfter, send, tookEffect, type Operation } from './operation.ts';
+import { backOff, refusalIn, sleep } from './request.ts';
+import { now, refreshSeason, windowAt, type Batch } from './season.ts';
+import { ask, refreshSession } from './session.ts';
+import { standingOf, type Standing } from './standing.ts';
+import { randomId, type Vault } from './vault.ts';
+
+export interface Kept {
+  edits?: Edits;
+  pending?: Operation;
+}
+
+export type Outcome = { kind: Operation['kind'] } & ({ receipt: Receipt } | { refusal: ProblemDocument });
+
+/** One candidate's dealings with one batch, from sign-in to sign-out. */
+export class Filing {
+  readonly form = signal<FormView | undefined>(undefined);
+  /** Sent, and not yet known to count or not. */
+  readonly pending = signal<Operation | undefined>(undefined);
+  /** Why `pending` is taking long. */
+  readonly delay = signal<ProblemDocument | 'no answer' | undefined>(undefined);
+  readonly outcome = signal<Outcome | undefined>(undefined);
+  readonly unreadable = signal<ProblemDocument | undefined>(undefined);
+  readonly draftKept = signal(true);
+  readonly batch: ReadonlySignal<Batch>;
+  readonly profile: ReadonlySignal<Profile>;
+  readonly window: ReadonlySignal<FormView['window']>;
+  readonly catalog: ReadonlySignal<Catalog | undefined>;
+  readonly standing: ReadonlySignal<Standing | undefined>;
+  readonly draft: Draft;
+  private readonly stops: (() => void)[] = [];
+  private closed = false;
+  /** Rises when an operation settles: a form that was asked for earlier is out of date. */
+  private settled = 0;
+
+  constructor(batch: ReadonlySignal<Batch>, profile: ReadonlySignal<Profile>) {
+    this.batch = batch;
+    this.profile = profile;
+    this.window = computed(() => windowAt(batch.value, now.value));
+    const version = computed(() => batch.value.planVersion);
+    this.catalog = computed(() => (version.value ? new Catalog(batch.peek().name, version.value) : undefined));
+    const saved = computed(() => this.form.value?.choices ?? []);
+    this.draft = new Draft(saved, batch.peek().shape);
+    this.standing = computed(
+      () =>
+        this.form.value &&
+        standingOf({
+          form: this.form.value,
+          counts: batch.value.counts,
+          window: this.window.value,
+          unsaved: this.draft.unsaved.value,
+          pending: this.pending.value !== undefined,
+        }),
+    );
+  }
+
+  open(vault: Vault<Kept>): void {
+    const kept = vault.read();
+    this.draft.edits.value = kept?.edits;
+    if (kept?.pending) void this.carryOut(kept.pending);
+    this.stops.push(
+      effect(() => {
+        const pending = this.pending.value?.kind === 'save' ? this.pending.value : undefined;
+        const needed = pending || this.draft.unsaved.value || !this.form.value;
+        this.draftKept.value = vault.write(needed ? { edits: this.draft.edits.value, pending } : undefined) || !needed;
+      }),
+      effect(() => {
+        // Each of these may change what the server says of the form.
+        void [this.window.value, this.catalog.value, this.profile.value];
+        void this.catchUp();
+      }),
+    );
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const stop of this.stops) stop();
+  }
+
+  /** Reads the form, however long that takes. */
+  async refresh(): Promise<FormView | undefined> {
+    for (let attempt = 0; !this.closed; attempt++) {
+      const asked = this.settled;
+      const answer = await ask<FormView>(`/batches/${this.batch.peek().name}/form`);
+      if (asked !== this.settled) continue;
+      this.unreadable.value = refusalIn(answer);
+      if (answer.body) this.accept(answer.body);
+      if (answer.body || this.unreadable.peek()) return answer.body;
+      await backOff(attempt, answer);
+    }
+    return undefined;
+  }
+
+  /** A password is held only in memory, so a confirmation or an unlock does not outlive the page. */
+  async start(kind: Operation['kind'], password?: string): Promise<void> {
+    const form = this.form.value;
+    if (!form || this.pending.value) return;
+    const choices: Choice[] = kind === 'save' ? this.draft.choices.value : form.choices;
+    await this.carryOut({ kind, key: randomId(), revision: form.revision, choices, password });
+  }
+
+  /** The page's clock may reach a deadline a moment before the server's, and everyone's page reaches it at once. */
+  private async catchUp(): Promise<void> {
+    for (let attempt = 0; attempt < 6; attempt++) {
+      if (this.form.peek()) await sleep(Math.random() * 2000 + attempt * 1000);
+      const form = await this.refresh();
+      if (!form || form.window === this.window.peek()) return;
+      await refreshSeason();
+    }
+  }
+
+  private accept(form: FormView): void {
+    together(() => {
+      if (!this.pending.peek()) this.draft.follow(form.choices);
+      this.form.value = form;
+    });
+  }
+
+  private async carryOut(operation: Operation): Promise<void> {
+    this.outcome.value = undefined;
+    this.pending.value = operation;
+    for (let attempt = 0; !this.closed; attempt++) {
+      const answer = await send(this.batch.peek().name, operation);
+      const refusal = refusalIn(answer);
+      if (answer.body) return this.succeed(operation, answer.body);
+      if (refusal) return this.learnFate(operation, refusal);
+      this.delay.value = answer.problem ?? 'no answer';
+      await backOff(attempt, answer);
+    }
+  }
+
+  private async succeed(operation: Operation, receipt: Receipt): Promise<void> {
+    const known = this.form.peek() ?? (await this.refresh());
+    if (!known) return;
+    this.settle(operation, { kind: operation.kind, receipt }, formAfter(known, operation, receipt, this.batch.peek()));
+    await this.refresh();
+  }
+
+  /** A refused retry does not prove that the first attempt failed. The form does. */
+  private async learnFate(operation: Operation, refusal: ProblemDocument): Promise<void> {
+    const form = await this.refresh();
+    if (this.closed) return;
+    const receipt = form && tookEffect(form, operation, this.batch.peek().shape);
+    this.settle(operation, receipt ? { kind: operation.kind, receipt } : { kind: operation.kind, refusal }, form);
+    if (!receipt) await Promise.all([refreshSeason(), refreshSession()]);
+  }
+
+  private settle(operation: Operation, outcome: Outcome, form: FormView | undefined): void {
+    this.settled++;
+    together(() => {
+      if ('receipt' in outcome && operation.kind === 'save') this.draft.rebase(operation.choices);
+      this.pending.value = this.delay.value = undefined;
+      if (form) this.accept(form);
+      this.outcome.value = outcome;
+    });
+  }
+}

@@ -1,0 +1,47 @@
+import type { Choice } from '../../../rules/form.ts';
+import type { BatchRules, Shape } from '../../../rules/season.ts';
+import type { FormView, Receipt } from '../../api.ts';
+import { sameChoices } from '../draft/rows.ts';
+import type { Answer } from './request.ts';
+import { ask } from './session.ts';
+
+/** Sent again unchanged, under the same key, until its fate is known. */
+export interface Operation {
+  kind: 'save' | 'confirm' | 'unlock';
+  key: string;
+  revision: number;
+  choices: Choice[];
+  password?: string;
+}
+
+export function send(batch: string, { kind, key, revision, choices, password }: Operation): Promise<Answer<Receipt>> {
+  const headers = { 'Idempotency-Key': key };
+  const path = `/batches/${batch}/form`;
+  return kind === 'save'
+    ? ask(path, { method: 'PUT', headers, body: { revision, choices } })
+    : ask(`${path}/${kind}`, { method: 'POST', headers, body: { revision, password } });
+}
+
+/** The form as a receipt proves it to be, for the moment until it is read again. */
+export function formAfter(form: FormView, { kind, choices }: Operation, receipt: Receipt, batch: BatchRules): FormView {
+  if (form.revision >= receipt.revision) return form;
+  const saved = choices.length > 0 ? 'Saved' : 'Withdrawn';
+  const counts = kind === 'confirm' || batch.counts === 'LastSave';
+  return {
+    ...form,
+    ...receipt,
+    choices,
+    state: kind === 'confirm' ? 'Confirmed' : saved,
+    counted: counts ? { ...receipt, choices } : form.counted,
+    problems: kind === 'save' ? [] : form.problems,
+  };
+}
+
+/** The form's receipt, if it now is what the operation asked for. */
+export function tookEffect(form: FormView, operation: Operation, shape: Shape): Receipt | undefined {
+  const { revision, savedAt, receipt } = form;
+  if (revision <= operation.revision || !savedAt || !receipt) return undefined;
+  const locked = form.state === 'Confirmed';
+  const asAsked = { save: true, confirm: locked, unlock: !locked }[operation.kind];
+  return asAsked && sameChoices(form.choices, operation.choices, shape) ? { revision, savedAt, receipt } : undefined;
+}

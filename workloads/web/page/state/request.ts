@@ -1,0 +1,65 @@
+import type { ProblemDocument } from '../../api.ts';
+
+/** Without `body` or `problem` the server's word never arrived: a cut, a time-out, or some proxy's own page. */
+export interface Answer<T> {
+  body?: T;
+  problem?: ProblemDocument;
+  /** 0 when nothing came back. */
+  status: number;
+  retryAfterSeconds?: number;
+}
+
+export interface Call {
+  method?: string;
+  body?: object;
+  headers?: Record<string, string>;
+}
+
+const TIMEOUT_MS = 15_000;
+
+export async function request<T>(path: string, { method, body, headers }: Call = {}): Promise<Answer<T>> {
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), TIMEOUT_MS);
+  try {
+    const response = await fetch(`/api${path}`, {
+      method,
+      headers: { ...(body && { 'Content-Type': 'application/json' }), ...headers },
+      body: JSON.stringify(body),
+      signal: abort.signal,
+    });
+    return await read<T>(response);
+  } catch {
+    return { status: 0 };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function read<T>(response: Response): Promise<Answer<T>> {
+  const answer = { status: response.status, retryAfterSeconds: Number(response.headers.get('Retry-After')) || 0 };
+  const type = response.headers.get('Content-Type') ?? '';
+  if (response.ok && type.includes('json')) return { ...answer, body: await response.json() };
+  return type.includes('problem+json') ? { ...answer, problem: await response.json() } : answer;
+}
+
+/** The server's own "no". Anything else that is not a success leaves the outcome open. */
+export function refusalIn({ problem }: Answer<unknown>): ProblemDocument | undefined {
+  return problem && problem.status < 500 ? problem : undefined;
+}
+
+export function explain(problem: ProblemDocument): string {
+  return problem.detail ?? problem.title;
+}
+
+/** Jitter keeps a whole province from coming back in the same second. */
+export function backOff(
+  attempt: number,
+  { retryAfterSeconds = 0 }: Pick<Answer<unknown>, 'retryAfterSeconds'>,
+): Promise<void> {
+  const seconds = retryAfterSeconds || Math.min(2 ** attempt / 2, 4);
+  return sleep(seconds * 1000 * (1 + Math.random() / 2));
+}
+
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}

@@ -1,0 +1,117 @@
+import { signal } from '@preact/signals';
+import type { ProblemDocument, SessionView, Visit } from '../../api.ts';
+import { backOff, explain, refusalIn, request, type Answer, type Call } from './request.ts';
+import { recall, remember } from './storage.ts';
+import { randomId } from './vault.ts';
+
+export type Candidate = NonNullable<SessionView['candidate']>;
+
+export interface Farewell {
+  text: string;
+  /** The session lives on in another window, and may be taken back. */
+  resumable?: boolean;
+}
+
+/** Undefined until the server has said; null when signed out. */
+export const session = signal<SessionView | null | undefined>(undefined);
+export const farewell = signal<Farewell | undefined>(undefined);
+export const previousVisit = signal<Visit | undefined>(undefined);
+/** Held from sign-in to the first password change, so that it is typed only once. */
+export const slipPassword = signal<string | undefined>(undefined);
+
+/** Names the one window that shows the form, so that two never share a draft or a cookie's new owner. */
+const WINDOW = 'zhiyuan.window';
+const NOBODY = 'nobody';
+const DRAFT_KEPT = '未保存的修改已加密留在本机，重新登录后可以继续。';
+
+const ENDINGS: Partial<Record<ProblemDocument['code'], string>> = {
+  session_idle: `你已有 20 分钟没有操作，为保护你的志愿，已自动退出。${DRAFT_KEPT}`,
+  session_replaced: `你的账号已在别处登录或修改了密码，这里已退出。如果不是你本人，请立即登录、修改密码并核对志愿。${DRAFT_KEPT}`,
+  signed_out: `登录已失效，请重新登录。${DRAFT_KEPT}`,
+};
+
+/** Rises whenever the cookie may change. What was asked under an older one says nothing of this session. */
+let era = 0;
+let changingCookie = false;
+
+export function endSession(reason: Farewell | undefined): void {
+  era++;
+  if (!reason?.resumable) remember(WINDOW, NOBODY);
+  farewell.value = reason;
+  previousVisit.value = slipPassword.value = undefined;
+  session.value = null;
+}
+
+export function endIdleSession(): void {
+  endSession({ text: ENDINGS.session_idle as string });
+}
+
+/** A signed-in request. When it finds the session over, the page signs out and the caller learns nothing. */
+export async function ask<T>(path: string, call: Call = {}): Promise<Answer<T>> {
+  const askedIn = era;
+  const headers = { ...call.headers, 'Zhiyuan-Candidate': session.peek()?.candidateNumber ?? '' };
+  const answer = await request<T>(path, { ...call, headers });
+  if (askedIn !== era) return { status: 0 };
+  const text = answer.problem && ENDINGS[answer.problem.code];
+  if (!text) return answer;
+  if (!changingCookie) endSession({ text });
+  return { status: 0 };
+}
+
+export async function refreshSession(): Promise<void> {
+  const { body } = await ask<SessionView>('/session');
+  if (body && JSON.stringify(body) !== JSON.stringify(session.peek())) session.value = body;
+}
+
+/** Shows whoever the cookie belongs to. False if it belongs to nobody. */
+export async function enterSession(): Promise<boolean> {
+  era++;
+  for (let attempt = 0; ; attempt++) {
+    const answer = await request<SessionView>('/session');
+    if (answer.body) {
+      remember(WINDOW, randomId());
+      farewell.value = undefined;
+      session.value = answer.body;
+      return true;
+    }
+    const refusal = refusalIn(answer);
+    if (refusal) {
+      const text = refusal.code === 'signed_out' ? undefined : ENDINGS[refusal.code];
+      endSession(text ? { text } : undefined);
+      return false;
+    }
+    await backOff(attempt, answer);
+  }
+}
+
+export async function resumeSession(): Promise<void> {
+  addEventListener('storage', ({ key }) => {
+    if (key !== WINDOW || !session.peek()) return;
+    endSession({ text: '填报页面已在另一个窗口打开。同一时间只能在一个窗口填报。', resumable: true });
+  });
+  if (recall(WINDOW) === NOBODY) session.value = null;
+  else await enterSession();
+}
+
+export async function signOut(): Promise<void> {
+  endSession(undefined);
+  location.hash = '';
+  const { status } = await request('/session', { method: 'DELETE' });
+  const done = status === 204 || status === 401;
+  farewell.value = { text: done ? '你已安全退出。' : '页面已退出，但没能通知服务器。如果这是公用电脑，请关闭浏览器。' };
+}
+
+/** Resolves to the reason for a refusal. */
+export async function changePassword(current: string, next: string): Promise<string | undefined> {
+  changingCookie = true;
+  const answer = await request('/password', { method: 'PUT', body: { current, next } });
+  changingCookie = false;
+  const refusal = refusalIn(answer);
+  const ending = refusal && ENDINGS[refusal.code];
+  if (ending) endSession({ text: ending });
+  if (refusal) return explain(refusal);
+  slipPassword.value = undefined;
+  if (answer.body) await enterSession();
+  else endSession({ text: '没有收到修改密码的结果，新密码可能已经生效。请先用新密码登录；如果提示不对，再用原密码。' });
+  return undefined;
+}

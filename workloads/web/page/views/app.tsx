@@ -1,0 +1,98 @@
+import { useSignal, useSignalEffect } from '@preact/signals';
+import type { VNode } from 'preact';
+import type { SessionView } from '../../api.ts';
+import { filings } from '../state/filings.ts';
+import { route } from '../state/route.ts';
+import { reachable, season } from '../state/season.ts';
+import { session, signOut } from '../state/session.ts';
+import { BatchPage } from './batch.tsx';
+import { HistoryPage } from './history.tsx';
+import { HomePage } from './home.tsx';
+import { Dialog, Loading } from './parts.tsx';
+import { PasswordPage } from './password.tsx';
+import { SheetPage } from './sheet.tsx';
+import { SignInPage } from './sign-in.tsx';
+
+export function App(): VNode {
+  const { title = '网上填报志愿', rehearsal } = season.value ?? {};
+  useSignalEffect(() => {
+    if (season.value) document.title = (season.value.rehearsal ? '【模拟演练】' : '') + season.value.title;
+  });
+  return (
+    <>
+      <header>
+        <div class="masthead">
+          <a class="brand" href="#/">
+            {title}
+          </a>
+          {session.value && <Menu visitor={session.value} />}
+        </div>
+      </header>
+      <aside class="banners" aria-label="重要提示">
+        {rehearsal && <p class="banner">模拟演练：这里填报的志愿不作为录取依据</p>}
+        {!reachable.value && (
+          <p class="banner offline" role="status">
+            暂时连不上服务器，正在重试
+          </p>
+        )}
+      </aside>
+      <main>
+        <Page />
+      </main>
+    </>
+  );
+}
+
+function Page(): VNode {
+  const visitor = session.value;
+  if (!season.value || visitor === undefined) return <Loading>正在连接……</Loading>;
+  if (!visitor) return <SignInPage season={season.value} />;
+  const [page, name, view] = route.value;
+  if (!visitor.candidate || page === 'password') return <PasswordPage visitor={visitor} />;
+  if (page === 'history') return <HistoryPage />;
+  const filing = filings.value.find(({ batch }) => batch.value.name === name);
+  if (!filing) return <HomePage number={visitor.candidateNumber} candidate={visitor.candidate} />;
+  return view === 'print' ? <SheetPage filing={filing} /> : <BatchPage key={name} filing={filing} />;
+}
+
+function Menu({ visitor }: { visitor: SessionView }): VNode {
+  const asking = useSignal(false);
+  const unfinished = filings.value.filter(({ standing }) => ['warn', 'busy'].includes(standing.value?.tone ?? ''));
+  const leave = (): void => void signOut();
+  return (
+    <nav aria-label="账号">
+      {visitor.candidate && (
+        <>
+          <a href="#/">{visitor.candidate.name}</a>
+          <a href="#/history">操作记录</a>
+          <a href="#/password">修改密码</a>
+        </>
+      )}
+      <button type="button" onClick={() => (unfinished.length > 0 ? (asking.value = true) : leave())}>
+        退出
+      </button>
+      {asking.value && (
+        <Dialog
+          title="还有志愿没有生效"
+          onClose={() => (asking.value = false)}
+          footer={
+            <>
+              <button type="button" class="button" onClick={leave}>
+                仍然退出
+              </button>
+              <button type="button" class="button primary" onClick={() => (asking.value = false)}>
+                继续填报
+              </button>
+            </>
+          }
+        >
+          {unfinished.map(({ batch, standing }) => (
+            <p key={batch.value.name}>
+              <strong>{batch.value.title}</strong>：{standing.value?.meaning}
+            </p>
+          ))}
+        </Dialog>
+      )}
+    </nav>
+  );
+}

@@ -1,0 +1,90 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { Choice, ChoiceProblem } from '../../../rules/form.ts';
+import { changesBetween, type Change } from '../draft/changes.ts';
+import type { Filing } from '../state/filing.ts';
+import { namesOf, reassignmentOf, useNames } from './names.ts';
+
+interface ListProps {
+  filing: Filing;
+  choices: Choice[];
+  problems?: ChoiceProblem[];
+}
+
+export function ChoiceList({ filing, choices, problems = [] }: ListProps): VNode {
+  useNames(filing, choices);
+  return (
+    <ol class="summaries">
+      {choices.map((choice, index) => (
+        <li key={index}>
+          <span class="number">{index + 1}</span>
+          <Summary filing={filing} choice={choice}>
+            {problems
+              .filter((problem) => problem.choice === index + 1)
+              .map(({ message }) => (
+                <p key={message} class="problem bad">
+                  {message}
+                </p>
+              ))}
+          </Summary>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Summary(props: { filing: Filing; choice: Choice; children?: ComponentChildren }): VNode {
+  const { filing, choice } = props;
+  const names = namesOf(filing, choice);
+  return (
+    <div class="summary">
+      <p>
+        <code>{choice.school}</code> <strong>{names.school}</strong>
+        {choice.group && <span class="tag">专业组 {choice.group}</span>}
+        {filing.batch.value.shape !== 'Major' && (
+          <span class={choice.acceptsReassignment ? 'tag' : 'tag warn'}>{reassignmentOf(choice)}</span>
+        )}
+      </p>
+      <p class="majors">
+        {choice.majors.map((major, index) => (
+          <span key={index}>
+            <code>{major}</code> {names.majors[index]?.majorName}
+          </span>
+        ))}
+      </p>
+      {props.children}
+    </div>
+  );
+}
+
+const KINDS: Record<Change['kind'], [label: string, tone: string]> = {
+  added: ['新增', 'good'],
+  removed: ['删除', 'bad'],
+  moved: ['移动', 'busy'],
+  edited: ['修改', 'warn'],
+};
+
+export function ChangeList({ filing, before, after }: { filing: Filing; before: Choice[]; after: Choice[] }): VNode {
+  useNames(filing, before);
+  useNames(filing, after);
+  const { shape } = filing.batch.value;
+  return (
+    <ul class="summaries changes">
+      {changesBetween(before, after, shape).map(({ kind, choice, number, from, before: old }) => (
+        <li key={kind + number}>
+          <p class="change">
+            <span class={`tag ${KINDS[kind][1]}`}>{KINDS[kind][0]}</span>
+            {kind === 'removed' && '原'}
+            {from && `第 ${from} 志愿 → `}第 {number} 志愿
+          </p>
+          <Summary filing={filing} choice={choice}>
+            {old && (
+              <p class="hint">
+                原来：专业 {old.majors.join('、')}，{reassignmentOf(old)}
+              </p>
+            )}
+          </Summary>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,65 @@
+import { useSignal } from '@preact/signals';
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import type { HistoryView } from '../../api.ts';
+import { season } from '../state/season.ts';
+import { ask } from '../state/session.ts';
+import { Heading, Loading, Notice } from './parts.tsx';
+import { exactTime } from './time.ts';
+
+type Event = HistoryView['events'][number];
+
+const KINDS: Record<Event['kind'], string> = {
+  signIn: '登录',
+  signOut: '退出',
+  passwordChange: '修改密码',
+  save: '保存志愿',
+  confirm: '确认志愿',
+  unlock: '解锁志愿',
+  late: '截止后提交（无效）',
+};
+
+export function HistoryPage(): VNode {
+  const events = useSignal<Event[] | 'failed' | undefined>(undefined);
+  const load = async (): Promise<void> => {
+    events.value = undefined;
+    events.value = (await ask<HistoryView>('/history')).body?.events ?? 'failed';
+  };
+  useEffect(() => void load(), []);
+  return (
+    <>
+      <Heading back="#/">操作记录</Heading>
+      <section class="card">
+        <p class="hint">
+          这是你的账号最近的操作。如果有不是你本人做的，请立即<a href="#/password">修改密码</a>
+          、核对志愿，并联系报名点。
+        </p>
+        {!events.value && <Loading>正在读取……</Loading>}
+        {events.value === 'failed' && (
+          <Notice tone="bad">
+            <p>暂时读不到操作记录。</p>
+            <button type="button" class="button" onClick={() => void load()}>
+              重试
+            </button>
+          </Notice>
+        )}
+        {Array.isArray(events.value) && <ol class="history">{events.value.map(entry)}</ol>}
+      </section>
+    </>
+  );
+}
+
+function entry({ kind, at, batch, revision, receipt, device, address }: Event): VNode {
+  const title = season.value?.batches.find(({ name }) => name === batch)?.title ?? batch;
+  const details = [title, revision && `第 ${revision} 版`, receipt && `回执码 ${receipt}`].filter(Boolean);
+  return (
+    <li>
+      <div class="spread">
+        <strong>{KINDS[kind]}</strong>
+        <time class="hint">{exactTime(at)}</time>
+      </div>
+      {details.length > 0 && <p>{details.join(' · ')}</p>}
+      <p class="hint">{[device, address].filter(Boolean).join(' · ')}</p>
+    </li>
+  );
+}

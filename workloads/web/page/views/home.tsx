@@ -1,0 +1,78 @@
+import type { VNode } from 'preact';
+import type { Profile } from '../../../rules/candidate.ts';
+import { describeTrack } from '../../../rules/eligibility.ts';
+import type { Filing } from '../state/filing.ts';
+import { filings } from '../state/filings.ts';
+import type { Candidate } from '../state/session.ts';
+import { PreviousVisit } from './notices.tsx';
+import { Heading, Notice } from './parts.tsx';
+import { Badge, changesLeftText, Countdown } from './status.tsx';
+import { shortTime } from './time.ts';
+
+export function HomePage({ number, candidate }: { number: string; candidate: Candidate }): VNode {
+  return (
+    <>
+      <Heading>我的志愿</Heading>
+      <PreviousVisit />
+      <section class="card" aria-label="报名信息">
+        <dl class="facts">
+          {[['姓名', candidate.name], ['考生号', number], ...profileFacts(candidate.profile)].map(([label, value]) => (
+            <div key={label}>
+              <dt>{label}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+        <p class="hint">信息有误会影响你能填报的专业，请尽快联系报名点。</p>
+      </section>
+      {filings.value.length === 0 && <Notice tone="plain">目前没有你可以填报的批次。</Notice>}
+      <div class="batches">
+        {filings.value.map((filing) => (
+          <BatchCard key={filing.batch.value.name} filing={filing} />
+        ))}
+      </div>
+    </>
+  );
+}
+
+function profileFacts({ track, subjects, score, sex, qualifications = [], medicalLimits = [] }: Profile): string[][] {
+  return [
+    ['科类', track ? describeTrack(track) : ''],
+    ['选考科目', subjects.join('、')],
+    ['总分', String(score ?? '')],
+    ['性别', sex ?? ''],
+    ['报考资格', qualifications.join('、')],
+    ['体检受限', medicalLimits.join('、')],
+  ].filter(([, value]) => value);
+}
+
+function BatchCard({ filing }: { filing: Filing }): VNode {
+  const [batch, form, standing] = [filing.batch.value, filing.form.value, filing.standing.value];
+  const open = standing?.editable && filing.window.value === 'open';
+  return (
+    <section class="card batch">
+      <div class="spread">
+        <h2>{batch.title}</h2>
+        {standing && <Badge standing={standing} />}
+      </div>
+      <p>{standing?.meaning ?? '正在读取……'}</p>
+      <Flagged filing={filing} />
+      <p class="hint">
+        {shortTime(batch.opensAt)} 至 {shortTime(batch.closesAt)} · 最多 {batch.choices} 个志愿
+        {form && open && ` · ${changesLeftText(form)}`}
+      </p>
+      <div class="spread">
+        <Countdown batch={batch} />
+        <a class={open ? 'button primary' : 'button'} href={`#/batch/${batch.name}`}>
+          {open ? '填报' : '查看'}
+          <span class="unseen">{batch.title}</span>
+        </a>
+      </div>
+    </section>
+  );
+}
+
+function Flagged({ filing }: { filing: Filing }): VNode | null {
+  if (!filing.form.value?.problems.length) return null;
+  return <Notice tone="warn">招生计划或你的信息有更正，部分志愿受到影响，请进入查看。</Notice>;
+}

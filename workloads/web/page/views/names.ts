@@ -1,0 +1,52 @@
+import { useEffect } from 'preact/hooks';
+import type { Choice } from '../../../rules/form.ts';
+import { describeRequirement } from '../../../rules/eligibility.ts';
+import { findMajor, offeredRows, type PlanRow } from '../../../rules/plan.ts';
+import type { Filing } from '../state/filing.ts';
+
+export interface Names {
+  school?: string;
+  /** In the order of the choice's majors. */
+  majors: (PlanRow | undefined)[];
+}
+
+export function namesOf(filing: Filing, choice: Choice): Names {
+  const plan = filing.catalog.value?.plan.value;
+  const offered = (plan && offeredRows(plan, choice)) ?? [];
+  return {
+    school: plan?.get(choice.school)?.name,
+    majors: choice.majors.map((major) => findMajor(offered, major, filing.profile.value)),
+  };
+}
+
+const TYPING_PAUSE_MS = 120;
+
+/** Looks the choices up, and says whether their names have arrived. */
+export function useNames(filing: Filing, choices: Choice[]): boolean {
+  const catalog = filing.catalog.value;
+  useEffect(() => {
+    const stop = new AbortController();
+    const timer = setTimeout(() => void catalog?.learn(choices, stop.signal), TYPING_PAUSE_MS);
+    return () => {
+      clearTimeout(timer);
+      stop.abort();
+    };
+  }, [catalog, choices]);
+  return choices.every((choice) => !catalog || catalog.covers(choice));
+}
+
+export function factsOf({ seats, length, fee, requirement, planType, sex }: PlanRow): string {
+  const withUnit = (value: string, unit: string): string => (/^[\d.]+$/.test(value) ? `${value} ${unit}` : value);
+  return [
+    `计划 ${seats} 人`,
+    length && `学制 ${withUnit(length, '年')}`,
+    fee && `学费 ${withUnit(fee, '元')}`,
+    requirement?.length && `选考 ${describeRequirement(requirement)}`,
+    planType,
+    sex && `只招${sex}生`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+export const reassignmentOf = (choice: Choice): string => (choice.acceptsReassignment ? '服从调剂' : '不服从调剂');

@@ -1,0 +1,59 @@
+import { useSignal } from '@preact/signals';
+import type { VNode } from 'preact';
+import { passwordWeakness } from '../../../rules/password.ts';
+import type { SessionView } from '../../api.ts';
+import { changePassword, slipPassword } from '../state/session.ts';
+import { Heading, Notice, PasswordField, submitting } from './parts.tsx';
+
+export function PasswordPage({ visitor }: { visitor: SessionView }): VNode {
+  const first = visitor.mustChangePassword;
+  const changed = useSignal(false);
+  return (
+    <section class="card narrow">
+      <Heading back={first ? undefined : '#/'}>{first ? '设置你自己的密码' : '修改密码'}</Heading>
+      {changed.value ? (
+        <Notice tone="good">密码已修改，其他设备上的登录都已退出。</Notice>
+      ) : (
+        <PasswordForm visitor={visitor} onChanged={() => (changed.value = true)} />
+      )}
+    </section>
+  );
+}
+
+function PasswordForm({ visitor, onChanged }: { visitor: SessionView; onChanged: () => void }): VNode {
+  const first = visitor.mustChangePassword;
+  const [current, next, again] = [useSignal(slipPassword.peek() ?? ''), useSignal(''), useSignal('')];
+  const askCurrent = useSignal(!current.peek());
+  const refusal = useSignal<string | undefined>(undefined);
+  const busy = useSignal(false);
+
+  const objection = (): string | undefined => {
+    if (next.value === current.value) return '新密码不能与原来的密码相同';
+    const weakness = passwordWeakness(next.value, visitor.candidateNumber);
+    return weakness ?? (next.value === again.value ? undefined : '两次输入的新密码不一样');
+  };
+  const submit = async (): Promise<void> => {
+    if (busy.value) return;
+    busy.value = true;
+    refusal.value = objection() ?? (await changePassword(current.value, next.value));
+    busy.value = false;
+    if (!refusal.value) onChanged();
+  };
+
+  return (
+    <form onSubmit={submitting(submit)}>
+      {first && <p>初始密码可能被别人见过，填报前必须换掉。密码条请收好，登录受限时还会用到。</p>}
+      {askCurrent.value && <PasswordField label={first ? '初始密码' : '当前密码'} value={current} />}
+      <PasswordField
+        label="新密码"
+        value={next}
+        hint="至少 8 个字符。不要用生日、手机号、考生号；几个不相干的词连起来，好记又难猜。"
+      />
+      <PasswordField label="再输入一次新密码" value={again} />
+      {refusal.value && <Notice tone="bad">{refusal.value}</Notice>}
+      <button class="button primary wide" aria-disabled={busy.value}>
+        {busy.value ? '正在提交……' : '保存新密码'}
+      </button>
+    </form>
+  );
+}
