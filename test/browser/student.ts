@@ -7,8 +7,8 @@ export const PHONE = { viewport: { width: 360, height: 720 }, deviceScaleFactor:
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 
 /** `args` may map an ingress's host to an address: `--host-resolver-rules=MAP host 127.0.0.1`. */
-export async function launch(args: string[] = []): Promise<Browser> {
-  return chromium.launch({ executablePath: await findProgram('chromium'), args: ['--disable-gpu', ...args] });
+export function launch(args: string[] = []): Promise<Browser> {
+  return chromium.launch({ executablePath: findProgram('chromium'), args: ['--disable-gpu', ...args] });
 }
 
 /** A device of its own, with its own cookies. Pass `ignoreHTTPSErrors` for a self-signed certificate. */

@@ -71,7 +71,7 @@ function StatusCard({ filing, form, standing, onUnlock }: Props & { onUnlock: ()
       <p class="hint">{limits.join(' · ')}</p>
       {form.counted && <ReceiptFacts receipt={form.counted} />}
       <div class="buttons">
-        {form.revision > 0 && (
+        {(form.counted ?? form).choices.length > 0 && (
           <a class="button" href={`#/batch/${batch.name}/print`}>
             打印志愿表
           </a>

@@ -17,7 +17,7 @@ export function SheetPage({ filing }: { filing: Filing }): VNode {
     <>
       <Heading back={`#/batch/${filing.batch.value.name}`}>打印志愿表</Heading>
       {!form && <Loading>正在读取你的志愿……</Loading>}
-      {form && !printed && <Notice tone="plain">本批次还没有保存过志愿。</Notice>}
+      {form && !printed && <Notice tone="plain">本批次没有可以打印的志愿。</Notice>}
       {printed && <Sheet filing={filing} form={form} printed={printed} />}
     </>
   );
@@ -25,7 +25,7 @@ export function SheetPage({ filing }: { filing: Filing }): VNode {
 
 /** What counts, or failing that what was saved. Never a draft. */
 function printable({ counted, revision, savedAt, receipt, choices }: FormView): Printed | undefined {
-  return counted ?? (savedAt && receipt ? { revision, savedAt, receipt, choices } : undefined);
+  return counted ?? (savedAt && receipt && choices.length > 0 ? { revision, savedAt, receipt, choices } : undefined);
 }
 
 function caveatsOf(filing: Filing, form: FormView): string[] {
