@@ -39,13 +39,14 @@ export const objectName = text(253).regex(
 );
 
 const amount = text(20).regex(/^[0-9]+(\.[0-9]+)?(m|[kMGT]|[KMGT]i)?$/, 'must be a quantity such as 500m or 2Gi');
-const quantity = z.union([z.int().min(0), amount]).meta({ 'x-kubernetes-int-or-string': true });
+export const quantity = z.union([z.int().min(0), amount]).meta({ 'x-kubernetes-int-or-string': true });
 
 const amounts = z.strictObject({ cpu: quantity.optional(), memory: quantity.optional() });
 
-export const resources = z.strictObject({ requests: amounts.optional(), limits: amounts.optional() });
-
-export const cpu = quantity;
+export const resources = z
+  .strictObject({ requests: amounts.optional(), limits: amounts.optional() })
+  .optional()
+  .describe('Requests and limits of `cpu` and `memory`, as in a pod. They replace the defaults.');
 
 export const storage = z.strictObject({
   size: text(20)
@@ -55,5 +56,5 @@ export const storage = z.strictObject({
   className: objectName.optional().describe("For new volumes only. By default, the cluster's default class."),
 });
 
-export type Resources = z.infer<typeof resources>;
+export type Resources = NonNullable<z.infer<typeof resources>>;
 export type Storage = z.infer<typeof storage>;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { batch, MAX_BATCHES } from './batch.ts';
-import { count, cpu, objectName, resources, storage, text, time, withRules } from './fields.ts';
+import { editRules } from './edits.ts';
+import { count, objectName, quantity, resources, storage, text, time, withRules } from './fields.ts';
 import { status } from './status.ts';
 
 export const GROUP = 'zhiyuan.dev';
@@ -17,13 +18,13 @@ const cache = z.strictObject({
     .default(1)
     .describe('Copies of each primary. 0 is for trials: a save is then on one disk only.'),
   bytesPerChoice: count(10, 100_000).default(1000).describe('Memory for each choice of each candidate.'),
-  cpu: cpu.default('500m').describe("Each pod's CPU request."),
+  cpu: quantity.default('500m').describe("Each pod's CPU request."),
   storage: storage.prefault({}).describe("Each pod's volume. By default, three times its memory."),
 });
 
 const managed = z.strictObject({
   provider: z.enum(['Trial']).default('Trial').describe('Trial is one pod, with no standby and no backup.'),
-  resources: resources.optional(),
+  resources,
   storage: storage.prefault({}).describe('By default, 10Gi.'),
 });
 
@@ -71,7 +72,7 @@ const web = withRules(
       .optional()
       .describe('The floor in a warm-up and a rush. By default, one for each 50,000 candidates.'),
     maxPods: count(1, 1000).optional().describe('The ceiling. By default, twice the peak.'),
-    resources: resources.optional(),
+    resources,
   }),
   [
     {
@@ -117,10 +118,10 @@ const spec = withRules(
     database: database.optional().describe('Needed on a cluster. `zhiyuan up` ignores it.'),
     ingress: ingress.optional().describe('Without it there is only the web Service. `zhiyuan up` ignores it.'),
     web: web.prefault({}),
-    flush: z.strictObject({ resources: resources.optional() }).prefault({}),
+    flush: z.strictObject({ resources }).prefault({}),
     office: z
       .strictObject({
-        resources: resources.optional(),
+        resources,
         storage: storage.prefault({}).describe("The archive's volume. By default, 10Gi."),
       })
       .prefault({}),
@@ -141,7 +142,7 @@ const spec = withRules(
 );
 
 // Jobs and pods take their names from it, and theirs end at 63 characters.
-export const seasonName = text(40).regex(
+const seasonName = text(40).regex(
   /^[a-z]([-a-z0-9]*[a-z0-9])?$/,
   'must be lower-case letters, digits and hyphens, and start with a letter',
 );
@@ -165,12 +166,15 @@ const metadata = z.strictObject({
   managedFields: z.array(z.unknown()).optional(),
 });
 
-export const season = z.strictObject({
-  apiVersion: z.literal(API_VERSION),
-  kind: z.literal(KIND),
-  metadata,
-  spec,
-  status: status.optional(),
-});
+export const season = withRules(
+  z.strictObject({
+    apiVersion: z.literal(API_VERSION),
+    kind: z.literal(KIND),
+    metadata,
+    spec,
+    status: status.optional(),
+  }),
+  editRules,
+);
 
 export type Season = z.infer<typeof season>;

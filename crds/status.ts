@@ -34,6 +34,7 @@ const cacheStatus = z.object({
   size: text(20).describe("One copy: the sum of the primaries' memory requests."),
   bytes: figure.describe('The same, in bytes.'),
   pods: text(20).describe('Pods that answer, out of those wanted.'),
+  hasServed: z.boolean().describe('It has been loaded at least once, so deleting the season waits for its journal.'),
   usedBytes: figure.optional().describe('Memory in use, over all primaries.'),
   roomForSaves: figure.optional().describe('Saves that the spare memory would hold while Postgres is down.'),
   outageCovered: text(20).optional().describe('How long that room lasts if every candidate saves once an hour.'),

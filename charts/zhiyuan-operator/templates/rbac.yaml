@@ -1,0 +1,56 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: zhiyuan-operator
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "zhiyuan-operator.labels" . | nindent 4 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: zhiyuan-operator
+  labels: {{- include "zhiyuan-operator.labels" . | nindent 4 }}
+rules:
+  - { apiGroups: [zhiyuan.dev], resources: [enrollmentseasons], verbs: [list, watch, patch] }
+  - { apiGroups: [zhiyuan.dev], resources: [enrollmentseasons/status], verbs: [update] }
+  - { apiGroups: [""], resources: [configmaps, services], verbs: [get, list, watch, create, patch, delete] }
+  - { apiGroups: [apps], resources: [deployments, statefulsets], verbs: [get, list, watch, create, patch, delete] }
+  - { apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [get, list, watch, create, patch, delete] }
+  - { apiGroups: [batch], resources: [cronjobs], verbs: [get, list, watch, create, patch, delete] }
+  - { apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [get, list, watch, create, patch, delete] }
+  - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch, create, patch, delete] }
+  - { apiGroups: [batch], resources: [jobs], verbs: [list, watch, create, delete] }
+  - { apiGroups: [""], resources: [pods], verbs: [list, watch, delete] }
+  - { apiGroups: [""], resources: [events], verbs: [create] }
+  # It can neither delete a volume nor change a key.
+  - { apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, watch, create, patch] }
+  - { apiGroups: [""], resources: [secrets], verbs: [get, create] }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: zhiyuan-operator
+  labels: {{- include "zhiyuan-operator.labels" . | nindent 4 }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: zhiyuan-operator }
+subjects:
+  - { kind: ServiceAccount, name: zhiyuan-operator, namespace: {{ .Release.Namespace }} }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: zhiyuan-operator
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "zhiyuan-operator.labels" . | nindent 4 }}
+rules:
+  - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create] }
+  - { apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [zhiyuan-operator], verbs: [get, update] }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: zhiyuan-operator
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "zhiyuan-operator.labels" . | nindent 4 }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: zhiyuan-operator }
+subjects:
+  - { kind: ServiceAccount, name: zhiyuan-operator, namespace: {{ .Release.Namespace }} }

@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto';
+import type { V1ConfigMap, V1PodTemplateSpec, V1Service, V1StatefulSet } from '@kubernetes/client-node';
+import type { Season } from '../../crds/season.ts';
+import { startScript } from '../../workloads/cache/server.ts';
+import { cacheSize } from '../schedule/memory.ts';
+import { claim } from './claims.ts';
+import { labelsOf, nameOf, selectorOf, unowned } from './metadata.ts';
+import { podTemplate, spread } from './pod.ts';
+import { keyVariable } from './secrets.ts';
+
+export const CACHE_PORT = 6379;
+const BUS_PORT = 16379;
+const REDIS_USER = 999;
+
+/** On the StatefulSet: it is at zero because the operator saw its journal empty, not because someone scaled it. */
+export const DRAINED = 'zhiyuan.dev/drained';
+/** On each claim: the number of shards that its data was laid out for. */
+export const SHARDS = 'zhiyuan.dev/shards';
+
+export function cacheScript(season: Season): V1ConfigMap {
+  return { apiVersion: 'v1', kind: 'ConfigMap', metadata: unowned(season, 'cache'), data: { 'start.sh': startScript } };
+}
+
+export function cacheService(season: Season): V1Service {
+  return {
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: unowned(season, 'cache'),
+    spec: {
+      clusterIP: 'None',
+      publishNotReadyAddresses: true,
+      selector: selectorOf(season, 'cache'),
+      ports: [{ name: 'redis', port: CACHE_PORT }],
+    },
+  };
+}
+
+function cachePod(season: Season, image: string): V1PodTemplateSpec {
+  const { podBytes, maxmemoryBytes } = cacheSize(season);
+  const memory = String(podBytes);
+  const { metadata, spec } = podTemplate(
+    season,
+    'cache',
+    REDIS_USER,
+    {
+      image,
+      command: ['sh', '/etc/zhiyuan/start.sh'],
+      workingDir: '/data',
+      env: [
+        keyVariable(season, 'ZHIYUAN_CACHE_PASSWORD'),
+        { name: 'CACHE_PORT', value: String(CACHE_PORT) },
+        { name: 'CACHE_BUS_PORT', value: String(BUS_PORT) },
+        { name: 'CACHE_ADDRESS', valueFrom: { fieldRef: { fieldPath: 'status.podIP' } } },
+        { name: 'CACHE_MAXMEMORY', value: String(maxmemoryBytes) },
+      ],
+      ports: [
+        { name: 'redis', containerPort: CACHE_PORT },
+        { name: 'bus', containerPort: BUS_PORT },
+      ],
+      resources: { requests: { cpu: String(season.spec.cache.cpu), memory }, limits: { memory } },
+      // No liveness probe: a node may be reading a long log, or holding back until its replica has taken over.
+      readinessProbe: { tcpSocket: { port: 'redis' }, periodSeconds: 2 },
+      volumeMounts: [
+        { name: 'data', mountPath: '/data' },
+        { name: 'script', mountPath: '/etc/zhiyuan', readOnly: true },
+      ],
+    },
+    {
+      topologySpreadConstraints: spread(season, 'cache'),
+      volumes: [{ name: 'script', configMap: { name: nameOf(season, 'cache') } }],
+    },
+  );
+  // A new script makes the pods outdated, just as a new image does.
+  const annotations = { 'zhiyuan.dev/script': createHash('sha256').update(startScript).digest('hex').slice(0, 16) };
+  return { metadata: { ...metadata, annotations }, spec };
+}
+
+export function cacheStatefulSet(season: Season, image: string, drained: boolean): V1StatefulSet {
+  const annotations = { [SHARDS]: String(season.spec.cache.shards) };
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'StatefulSet',
+    metadata: { ...unowned(season, 'cache'), annotations: { [DRAINED]: String(drained) } },
+    spec: {
+      replicas: drained ? 0 : cacheSize(season).pods,
+      serviceName: nameOf(season, 'cache'),
+      podManagementPolicy: 'Parallel',
+      // Only the operator knows which pod can restart without taking a shard's last copy away.
+      updateStrategy: { type: 'OnDelete' },
+      persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Retain', whenScaled: 'Retain' },
+      selector: { matchLabels: selectorOf(season, 'cache') },
+      template: cachePod(season, image),
+      volumeClaimTemplates: [claim(season, 'cache', { name: 'data', labels: labelsOf(season, 'cache'), annotations })],
+    },
+  };
+}

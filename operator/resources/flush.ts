@@ -1,0 +1,51 @@
+import type { V1CronJob, V1Job } from '@kubernetes/client-node';
+import type { Season } from '../../crds/season.ts';
+import { labelsOf, unowned } from './metadata.ts';
+import { podTemplate } from './pod.ts';
+import { databaseVariable, NODE_USER, programContainer } from './program.ts';
+
+/** The least time between runs outside the schedule. Within it they get one name, so a slow watch cannot repeat one. */
+export const EXTRA_RUN_MS = 20_000;
+
+export function flushCronJob(season: Season, image: string, suspend: boolean): V1CronJob {
+  const container = programContainer(season, 'flush', image, [databaseVariable(season)]);
+  return {
+    apiVersion: 'batch/v1',
+    kind: 'CronJob',
+    metadata: unowned(season, 'flush'),
+    spec: {
+      schedule: '* * * * *',
+      suspend,
+      // Runs overlap on purpose: a successor is always waiting on the lock.
+      concurrencyPolicy: 'Allow',
+      startingDeadlineSeconds: 50,
+      successfulJobsHistoryLimit: 1,
+      failedJobsHistoryLimit: 3,
+      jobTemplate: {
+        metadata: { labels: labelsOf(season, 'flush') },
+        spec: {
+          backoffLimit: 0,
+          activeDeadlineSeconds: 900,
+          ttlSecondsAfterFinished: 600,
+          template: podTemplate(season, 'flush', NODE_USER, container, { restartPolicy: 'Never' }),
+        },
+      },
+    },
+  };
+}
+
+/** A run outside the schedule. It goes with the CronJob, whose controller does not count it. */
+export function flushJob({ metadata = {}, spec }: V1CronJob, now: number): V1Job {
+  const { name = '', uid = '', namespace, labels } = metadata;
+  return {
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: {
+      name: `${name}-${Math.floor(now / EXTRA_RUN_MS).toString(36)}`,
+      namespace,
+      labels,
+      ownerReferences: [{ apiVersion: 'batch/v1', kind: 'CronJob', name, uid }],
+    },
+    spec: spec?.jobTemplate.spec,
+  };
+}

@@ -1,0 +1,141 @@
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import type { RequestOptions } from 'node:https';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+import type { KubeConfig, V1Status } from '@kubernetes/client-node';
+import { OPERATOR } from '../resources/metadata.ts';
+import { pathOf, type Kind, type Kinds, type Reference } from './kinds.ts';
+
+const DEADLINE_MS = 15_000;
+
+export class ApiError extends Error {
+  readonly code: number | undefined;
+  readonly causes: (string | undefined)[];
+
+  constructor(status: V1Status) {
+    super(status.message);
+    this.code = status.code;
+    this.causes = status.details?.causes?.map((cause) => cause.reason) ?? [];
+  }
+}
+
+/** For `.catch`: these answers only mean that someone else was quicker. */
+export function ignoring(...codes: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (error instanceof ApiError && codes.includes(error.code ?? 0)) return undefined;
+    throw error;
+  };
+}
+
+export interface Listing<Item> {
+  items: Item[];
+  metadata: { resourceVersion: string };
+}
+
+export interface Change<Item> {
+  type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
+  object: Item;
+}
+
+interface Call {
+  query?: Record<string, string>;
+  body?: object;
+  contentType?: string;
+  deadlineMs?: number;
+  signal?: AbortSignal;
+}
+
+/**
+ * Sends and returns objects exactly as they are on the wire, with a deadline on every call. The library supplies the
+ * credentials; its own typed clients have no deadline, and drop fields whose names are reserved words.
+ */
+export class Client {
+  private readonly config: KubeConfig;
+
+  constructor(config: KubeConfig) {
+    this.config = config;
+  }
+
+  get<K extends Kind>(kind: K, reference: Reference): Promise<Kinds[K] | undefined> {
+    return this.json<Kinds[K]>('GET', pathOf(kind, reference)).catch(ignoring(404));
+  }
+
+  list<K extends Kind>(kind: K, labelSelector: string): Promise<Listing<Kinds[K]>> {
+    return this.json('GET', pathOf(kind), { query: { labelSelector } });
+  }
+
+  create<K extends Kind>(kind: K, body: Kinds[K]): Promise<Kinds[K]> {
+    return this.json('POST', pathOf(kind, { namespace: body.metadata?.namespace }), { body });
+  }
+
+  /** Fails with 409 unless `metadata.resourceVersion` is current. */
+  replace<K extends Kind>(kind: K, body: Kinds[K], subresource: '' | '/status' = ''): Promise<Kinds[K]> {
+    return this.json('PUT', pathOf(kind, body.metadata) + subresource, { body });
+  }
+
+  /** Server-side apply. */
+  apply<K extends Kind>(kind: K, body: Kinds[K]): Promise<Kinds[K]> {
+    const call = { body, contentType: 'application/apply-patch+yaml', query: { force: 'true' } };
+    return this.json('PATCH', pathOf(kind, body.metadata), call);
+  }
+
+  merge<K extends Kind>(kind: K, reference: Reference, body: object): Promise<Kinds[K]> {
+    return this.json('PATCH', pathOf(kind, reference), { body, contentType: 'application/merge-patch+json' });
+  }
+
+  /** With a `uid`, it deletes that very object and never a successor of the same name. */
+  async remove(kind: Kind, reference: Reference & { uid?: string }): Promise<void> {
+    if (!reference.name) throw new Error(`refusing to delete every ${kind}`);
+    const body = { propagationPolicy: 'Background', preconditions: { uid: reference.uid } };
+    await this.json('DELETE', pathOf(kind, reference), { body }).catch(ignoring(404, 409));
+  }
+
+  /** Ends after `seconds`. A connection that has silently died fails soon after that. */
+  async *watch<K extends Kind>(
+    kind: K,
+    from: { labelSelector: string; resourceVersion: string },
+    seconds: number,
+    signal: AbortSignal,
+  ): AsyncGenerator<Change<Kinds[K]>> {
+    const query = { ...from, watch: 'true', allowWatchBookmarks: 'true', timeoutSeconds: String(seconds) };
+    const response = await this.send('GET', pathOf(kind), { query, signal, deadlineMs: (seconds + 5) * 1000 });
+    try {
+      for await (const line of createInterface({ input: response })) {
+        const change = JSON.parse(line);
+        if (change.type === 'ERROR') throw new ApiError(change.object);
+        yield change;
+      }
+    } finally {
+      response.destroy();
+    }
+  }
+
+  private async json<Result>(method: string, path: string, call: Call = {}): Promise<Result> {
+    return JSON.parse(await text(await this.send(method, path, call)));
+  }
+
+  private async send(method: string, path: string, call: Call): Promise<IncomingMessage> {
+    const { query, body, signal, contentType = 'application/json', deadlineMs = DEADLINE_MS } = call;
+    const url = new URL(`${this.config.getCurrentCluster()?.server}${path}?${new URLSearchParams(query)}`);
+    if (method !== 'GET') url.searchParams.set('fieldManager', OPERATOR);
+    const payload = body ? JSON.stringify(body) : '';
+    const headers = {
+      'content-type': contentType,
+      'content-length': Buffer.byteLength(payload),
+      'user-agent': OPERATOR,
+    };
+    const options: RequestOptions = { method, headers, signal };
+    // This also sets the agent, which speaks TLS.
+    await this.config.applyToHTTPSOptions(options);
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      const request = httpRequest(url, options, resolve).on('error', reject);
+      const timer = setTimeout(() => request.destroy(new Error(`no answer in time to ${method} ${path}`)), deadlineMs);
+      request.on('close', () => clearTimeout(timer)).end(payload);
+    });
+    const code = response.statusCode ?? 0;
+    if (code < 300) return response;
+    const answer = await text(response);
+    const isStatus = response.headers['content-type']?.startsWith('application/json');
+    throw new ApiError(isStatus ? JSON.parse(answer) : { code, message: `${code} ${answer.trim()}` });
+  }
+}

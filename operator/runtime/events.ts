@@ -1,0 +1,40 @@
+import { API_VERSION, KIND, type Season } from '../../crds/season.ts';
+import type { Log } from '../../workloads/process/log.ts';
+import { OPERATOR } from '../resources/metadata.ts';
+import type { Client } from './client.ts';
+
+const QUIET_MS = 60_000;
+
+export interface Notice {
+  type: 'Normal' | 'Warning';
+  reason: string;
+  message: string;
+}
+
+export type Announce = (notice: Notice) => void;
+
+/** Sends a season's notices to the log and to `kubectl describe`. It never waits, and drops a quick repeat. */
+export function announcer(client: Client, season: Season, log: Log): Announce {
+  const { name, namespace, uid } = season.metadata;
+  const recent = new Set<string>();
+  return ({ type, reason, message }) => {
+    if (recent.has(message)) return;
+    recent.add(message);
+    setTimeout(() => recent.delete(message), QUIET_MS).unref();
+    log[type === 'Warning' ? 'warn' : 'info']({ reason }, message);
+    const now = new Date();
+    client
+      .create('Event', {
+        metadata: { namespace, generateName: `${name}-` },
+        involvedObject: { apiVersion: API_VERSION, kind: KIND, name, namespace, uid },
+        type,
+        reason,
+        message,
+        source: { component: OPERATOR },
+        firstTimestamp: now,
+        lastTimestamp: now,
+        count: 1,
+      })
+      .catch((err) => log.warn({ err }, 'could not record an event'));
+  };
+}

@@ -1,0 +1,93 @@
+import type { Season } from '../../crds/season.ts';
+import { nameOf } from '../resources/metadata.ts';
+import {
+  CACHE_PASSWORD,
+  databaseSecretName,
+  freshValues,
+  secret,
+  type SecretRole,
+  type SecretValues,
+} from '../resources/secrets.ts';
+import type { Client } from '../runtime/client.ts';
+import type { Live } from '../runtime/cluster.ts';
+import type { Announce } from '../runtime/events.ts';
+import { Obstacle } from './obstacle.ts';
+
+const REREAD_MS = 10_000;
+
+export interface Keys {
+  cachePassword: string;
+  /** The database's Secret is there, with its `uri`. */
+  databaseKnown: boolean;
+}
+
+/** Makes a season's Secrets once, and never replaces one that stored data depends on. */
+export class Keyring {
+  private readonly client: Client;
+  private readonly announce: Announce;
+  private readonly remembered = new Map<SecretRole, SecretValues>();
+  private last?: { keys: Keys; at: number; generation?: number };
+
+  constructor(client: Client, announce: Announce) {
+    this.client = client;
+    this.announce = announce;
+  }
+
+  async read(season: Season, live: Live, now: number): Promise<Keys> {
+    const { generation } = season.metadata;
+    if (this.last && this.last.generation === generation && now - this.last.at < REREAD_MS) return this.last.keys;
+    const hasVolume = (role: 'cache' | 'office' | 'database'): boolean =>
+      live.all('PersistentVolumeClaim', role).length > 0;
+    const values = await this.ensure(
+      season,
+      'keys',
+      hasVolume('cache') || hasVolume('office') || hasVolume('database'),
+    );
+    const database = season.spec.database?.managed
+      ? await this.ensure(season, 'database', hasVolume('database'))
+      : await this.fetch(season, databaseSecretName(season));
+    const keys = { cachePassword: values[CACHE_PASSWORD] as string, databaseKnown: Boolean(database?.uri) };
+    this.last = { keys, at: now, generation };
+    return keys;
+  }
+
+  private async fetch(season: Season, name: string): Promise<SecretValues | undefined> {
+    const found = await this.client.get('Secret', { namespace: season.metadata.namespace, name });
+    if (!found) return undefined;
+    const decoded = Object.entries(found.data ?? {}).map(([key, value]) => [
+      key,
+      Buffer.from(value, 'base64').toString(),
+    ]);
+    return Object.fromEntries(decoded);
+  }
+
+  private async ensure(season: Season, role: SecretRole, inUse: boolean): Promise<SecretValues> {
+    const name = nameOf(season, role);
+    const values = (await this.fetch(season, name)) ?? (await this.create(season, role, inUse));
+    const absent = Object.keys(freshValues(season, role)).filter((key) => !values[key]);
+    if (absent.length > 0) throw new Obstacle('KeysMissing', `Secret ${name} lacks ${absent.join(', ')}.`);
+    this.remembered.set(role, values);
+    return values;
+  }
+
+  private async create(season: Season, role: SecretRole, inUse: boolean): Promise<SecretValues> {
+    const name = nameOf(season, role);
+    const remembered = this.remembered.get(role);
+    if (!remembered && inUse) {
+      const message = `Secret ${name} is gone, and new keys would not fit the data on the season's volumes. Restore it.`;
+      throw new Obstacle('KeysMissing', message);
+    }
+    const values = remembered ?? freshValues(season, role);
+    await this.client.create('Secret', secret(season, role, values));
+    this.announce(
+      remembered
+        ? {
+            type: 'Warning',
+            reason: 'Restored',
+            message: `Secret ${name} was deleted; restored it with the same keys.`,
+          }
+        : { type: 'Normal', reason: 'Created', message: `Created Secret ${name}. Back it up with the database.` },
+    );
+    return values;
+  }
+}

@@ -1,0 +1,109 @@
+import { describe, expect, test, vi } from 'vitest';
+import { at, liveWith, readyPod, reportWith, seal, seasonWith, shard } from '../../test/operator/fixtures.ts';
+import { batchStatuses } from '../status/batches.ts';
+import { choresOf } from './chores.ts';
+import { Keyring } from './keyring.ts';
+import { cacheMembers, checkLayout } from './members.ts';
+import { stageAt } from './stage.ts';
+
+const now = at('08-02T00:00:00');
+const cache = { size: '1 GB', bytes: 1e9, pods: '6/6', hasServed: true };
+const silent = { copies: 0, serving: false, colocated: false };
+const look = (report, webGone = true) => ({ generation: 1, webGone, report: reportWith(report) });
+
+describe('the cache of a deleted season', () => {
+  const metadata = { deletionTimestamp: '2027-08-01T00:00:00Z' };
+  const served = seasonWith({}, { metadata, status: { cache } });
+
+  test.each([
+    ['nothing is known yet', {}, undefined],
+    ['a web pod is still there', { 'Pod web': [readyPod('web')] }, look()],
+    ['the last look began before web was gone', {}, look({}, false)],
+    ['the journal holds a fact', {}, look({ backlog: { facts: 1, oldestSeconds: 0 } })],
+    ['a shard does not answer', {}, look({ shards: [shard, shard, silent] })],
+    [
+      'someone else scaled it to zero',
+      { 'StatefulSet cache': [{ spec: { replicas: 0 } }] },
+      look({ shards: [silent] }),
+    ],
+  ])('stays while %s', (_, objects, observation) => {
+    expect(stageAt(served, now, liveWith(objects), observation)).toBe('draining');
+  });
+
+  test('goes once its journal is seen empty, or if it never took a fact', () => {
+    expect(stageAt(served, now, liveWith(), look())).toBe('drained');
+    expect(stageAt(seasonWith({}, { metadata }), now, liveWith(), look({ shards: [silent] }))).toBe('drained');
+  });
+});
+
+test('archiving waits for the seal, and stays in force when the cache no longer answers', () => {
+  const spec = { archiveAt: '2027-08-01T00:00:00+08:00' };
+  expect(stageAt(seasonWith(spec), now, liveWith(), look())).toBe('serving');
+  const status = { cache, batches: batchStatuses(seasonWith(spec), now, { main: seal }) };
+  const stopped = liveWith({ 'StatefulSet cache': [{ metadata: { annotations: { 'zhiyuan.dev/drained': 'true' } } }] });
+  expect(stageAt(seasonWith(spec, { status }), now, stopped, undefined)).toBe('drained');
+  expect(stageAt(seasonWith({}, { status }), now, stopped, undefined)).toBe('serving');
+});
+
+const actionsFor = (objects, spec) =>
+  choresOf(seasonWith(spec), liveWith(objects), [], now).map(({ action }) => action);
+
+test('of the outdated cache pods, only one that cannot run is deleted without the keeper', () => {
+  const pod = (n, revision, phase) => {
+    const { metadata, status } = readyPod(`example-2027-cache-${n}`, { 'controller-revision-hash': revision });
+    return { metadata, status: { ...status, phase } };
+  };
+  const objects = {
+    'StatefulSet cache': [{ metadata: { generation: 2 }, status: { observedGeneration: 2, updateRevision: 'new' } }],
+    'Pod cache': [pod(0, 'old', 'Running'), pod(1, 'old', 'Pending'), pod(2, 'new', 'Pending')],
+  };
+  expect(actionsFor(objects)).toEqual([expect.stringContaining('delete Pod example-2027-cache-1')]);
+  const outdated = cacheMembers(seasonWith(), liveWith(objects)).map((member) => member.outdated);
+  expect(outdated).toEqual([true, true, false, undefined, undefined, undefined]);
+});
+
+test('claims grow and never shrink', () => {
+  const claim = (name, storage) => ({
+    metadata: { name },
+    spec: { resources: { requests: { storage } } },
+    status: { phase: 'Bound' },
+  });
+  const claims = [claim('small', '2G'), claim('equal', '2048Mi'), claim('large', '1Ti')];
+  expect(actionsFor({ 'PersistentVolumeClaim cache': claims }, { cache: { storage: { size: '2Gi' } } })).toEqual([
+    'grow claim small to 2Gi',
+  ]);
+});
+
+test('a flush run is started when none is alive, but not in a tight loop', () => {
+  const job = (age, type) => ({
+    metadata: { creationTimestamp: new Date(now - age).toISOString() },
+    status: { conditions: type && [{ type, status: 'True' }] },
+  });
+  const startsWith = (...jobs) =>
+    actionsFor({ 'CronJob flush': [{ spec: { jobTemplate: {} } }], 'Job flush': jobs }).length;
+  expect([startsWith(), startsWith(job(60_000, 'Failed'))]).toEqual([1, 1]);
+  expect([startsWith(job(60_000)), startsWith(job(1000, 'Failed'))]).toEqual([0, 0]);
+});
+
+test('a new season cannot adopt volumes that were laid out for other shards or more copies', () => {
+  const claims = [0, 5].map((n) => ({
+    metadata: { name: `data-cache-${n}`, annotations: { 'zhiyuan.dev/shards': '3' } },
+  }));
+  const adopt = (cache) => () =>
+    checkLayout(seasonWith({ cache }), liveWith({ 'PersistentVolumeClaim cache': claims }));
+  expect(adopt({ shards: 3, replicas: 1 })).not.toThrow();
+  expect(adopt({ shards: 6, replicas: 0 })).toThrow('3 shards on 6 pods');
+  expect(adopt({ shards: 3, replicas: 0 })).toThrow('3 shards on 6 pods');
+});
+
+test('lost keys are restored from memory, and never made anew while volumes depend on them', async () => {
+  const client = { get: async () => undefined, create: vi.fn() };
+  const withData = liveWith({ 'PersistentVolumeClaim cache': [{}] });
+  const keyring = new Keyring(client, () => {});
+  await keyring.read(seasonWith(), liveWith(), now);
+  await keyring.read(seasonWith(), withData, now + 60_000);
+  await expect(new Keyring(client, () => {}).read(seasonWith(), withData, now)).rejects.toThrow('Restore it');
+  const [made, ...later] = client.create.mock.calls.map(([, secret]) => secret.stringData);
+  expect(made['season-key']).toMatch(/^[0-9a-f]{64}$/);
+  expect(later).toEqual([made]);
+});

@@ -1,0 +1,46 @@
+import { checkSeason } from '../../crds/parse.ts';
+import { goodSeason } from './bad-seasons.ts';
+
+export const at = (time) => Date.parse(`2027-${time}+08:00`);
+
+export function seasonWith(spec = {}, rest = {}) {
+  const good = goodSeason();
+  const metadata = { ...good.metadata, namespace: 'exams', uid: 'u1', generation: 1, ...rest.metadata };
+  return checkSeason({ ...good, ...rest, metadata, spec: { ...good.spec, database: { secretName: 'db' }, ...spec } });
+}
+
+/** Objects by "Kind role", such as `{ 'Pod web': [pod] }`. */
+export const liveWith = (objects = {}) => ({
+  all: (kind, role) => objects[`${kind} ${role}`] ?? [],
+  one: (kind, role) => objects[`${kind} ${role}`]?.[0],
+});
+
+export const readyPod = (name, labels = {}) => ({
+  metadata: { name, labels },
+  status: { phase: 'Running', podIP: '10.0.0.1', conditions: [{ type: 'Ready', status: 'True' }] },
+});
+
+export const shard = { primary: 'cache-0', copies: 2, serving: true, colocated: false };
+
+export const reportWith = (change = {}) => ({
+  shards: [shard, shard, shard],
+  unreachable: [],
+  rulesPublished: true,
+  flushing: true,
+  backlog: { facts: 0, oldestSeconds: 0 },
+  memory: { usedBytes: 9e8, maxBytes: 2e10, full: false, roomForSaves: 5e6 },
+  largestLogBytes: 1e6,
+  clockSkewMs: 0,
+  candidates: 500_000,
+  plans: ['main'],
+  seals: {},
+  ...change,
+});
+
+export const seal = {
+  number: 1,
+  closesAt: at('07-02T17:00:00'),
+  sealedAt: at('07-02T17:00:05'),
+  forms: 7,
+  digest: 'ab',
+};
