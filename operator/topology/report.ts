@@ -10,10 +10,12 @@ export interface CacheMember {
   machine?: string;
   /** It must restart to take a new image or size. */
   outdated?: boolean;
+  /** It is to be removed, because `rules.replicas` was lowered. */
+  leaving?: boolean;
 }
 
 export interface CacheGoal {
-  /** All `shards × (1 + rules.replicas)` members, running or not. */
+  /** All `shards × (1 + rules.replicas)` members, running or not, and any that are leaving. */
   members: CacheMember[];
   shards: number;
   rules: SeasonRules;
@@ -32,6 +34,8 @@ export interface ShardReport {
 
 export interface CacheReport {
   shards: ShardReport[];
+  /** Every shard has all its copies on members that stay, so the leaving ones may go. */
+  mayShrink: boolean;
   /** Members that did not answer. */
   unreachable: string[];
   /** Every shard has a primary that holds the goal's rules. */

@@ -11,7 +11,7 @@ const schema = z.object({
   ZHIYUAN_CACHE_NODES: z.string().min(1),
   ZHIYUAN_CACHE_PASSWORD: key,
   ZHIYUAN_DATABASE_URL: z.string().min(1),
-  /** Signs cookies. */
+  /** Keys separated by commas. The first signs cookies, and the others are still accepted. */
   ZHIYUAN_SESSION_KEY: key,
   /** Keys initial passwords, receipts and drafts, so it must last as long as the season's data. */
   ZHIYUAN_SEASON_KEY: key,

@@ -38,6 +38,10 @@ export interface SeasonRules {
   /** The replicas that must hold a save before it is acknowledged without Postgres. */
   replicas: number;
   batches: BatchRules[];
+  /** Nothing filed here counts. */
+  rehearsal?: boolean;
+  /** Other provinces' sites, by the first digits of their candidate numbers. */
+  elsewhere?: { prefix: string; title: string; url: string }[];
 }
 
 /** The record of a closed batch. Sealing again after a reopening gives the next number. */

@@ -1,12 +1,14 @@
 // The bodies of the student API, shared by the server and the page. Times are ISO 8601.
 import type { Profile } from '../rules/candidate.ts';
 import type { Choice, ChoiceProblem } from '../rules/form.ts';
-import type { BatchRules } from '../rules/season.ts';
+import type { BatchRules, SeasonRules } from '../rules/season.ts';
 
 /** `GET /api/season`; needs no session. */
 export interface SeasonView {
   name: string;
   title: string;
+  rehearsal: boolean;
+  elsewhere: NonNullable<SeasonRules['elsewhere']>;
   /** The cache's clock, which decides the deadline, in milliseconds since 1970. */
   now: number;
   /** `planVersion` is absent until the batch has a plan. */
@@ -25,6 +27,12 @@ export interface SignInResult {
   mustChangePassword: boolean;
   /** The sign-in that this one ended, if it had not been signed out. */
   previous?: Visit;
+}
+
+/** The 202 answer to a sign-in. The ticket is a cookie: send the same request again after `Retry-After`. */
+export interface WaitingPlace {
+  place: number;
+  waitSeconds: number;
 }
 
 export interface Visit {
@@ -93,7 +101,8 @@ export interface FormView {
 /** `GET /api/history`: the latest events of each kind, newest first. */
 export interface HistoryView {
   events: (Visit & {
-    kind: 'signIn' | 'signOut' | 'passwordChange' | 'save' | 'confirm' | 'unlock' | 'late';
+    kind:
+      'signIn' | 'signOut' | 'passwordChange' | 'passwordReset' | 'save' | 'confirm' | 'unlock' | 'restore' | 'late';
     batch?: string;
     revision?: number;
     receipt?: string;

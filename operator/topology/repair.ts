@@ -1,0 +1,108 @@
+// The steps that form the cache and bring it back after a fault.
+import { latestTime } from '../../workloads/cache/partition.ts';
+import type { Step } from './step.ts';
+import { cheapest, hasRules, isAhead, linkUserOf, shareMachine } from './topology.ts';
+import type { Node, Shard, Topology } from './topology.ts';
+
+/** Redis elects a new primary sooner than this, if most primaries are alive to vote. */
+const ELECTION_MS = 6000;
+
+const isAt = (host: string | undefined, port: number, { member }: Node): boolean =>
+  host === member.host && port === member.port;
+
+export function meetings({ nodes }: Topology): Step[] {
+  return nodes.flatMap((node) => {
+    const knows = (other: Node): boolean =>
+      node.peers.some(
+        (peer) => (peer.id === other.self.id || peer.flags.includes('handshake')) && isAt(peer.host, peer.port, other),
+      );
+    const others = nodes.filter((other) => other !== node && !knows(other));
+    return others.length > 0 ? [{ kind: 'meet', node, others }] : [];
+  });
+}
+
+/** Only when every member answers is it certain that an unknown id will never come back. */
+export function forgettings({ nodes, unreachable }: Topology): Step[] {
+  if (unreachable.length > 0) return [];
+  const needed = new Set(nodes.flatMap(({ self }) => [self.id, self.primaryId]));
+  return nodes.flatMap((node) => {
+    const ids = node.peers
+      .filter((peer) => !needed.has(peer.id) && !peer.flags.includes('handshake'))
+      .map((peer) => peer.id);
+    return ids.length > 0 ? [{ kind: 'forget', node, ids }] : [];
+  });
+}
+
+function hasLostItsPrimary(replica: Node, { nodes, unreachable }: Topology): boolean {
+  const { primaryId } = replica.self;
+  if (primaryId === undefined || nodes.some((node) => node.self.id === primaryId)) return false;
+  const peer = replica.peers.find(({ id }) => id === primaryId);
+  // Redis never declares a node dead once another has taken its address.
+  if (unreachable.length === 0 || !peer || peer.flags.includes('noaddr')) return true;
+  return peer.pingSentAt > 0 && Number(replica.info.server_time_usec) / 1000 - peer.pingSentAt > ELECTION_MS;
+}
+
+export function promotions(topology: Topology, { primary, replicas }: Shard): Step[] {
+  const fit = replicas.filter((replica) =>
+    primary ? isAhead(replica, primary) : hasLostItsPrimary(replica, topology),
+  );
+  const node = cheapest(fit, (replica) => -latestTime(replica.states));
+  return node ? [{ kind: 'promote', node }] : [];
+}
+
+/** Nodes with no part in any shard. */
+function spares({ nodes }: Topology, shards: Shard[]): Node[] {
+  const hasPart = (node: Node): boolean =>
+    node.self.partitions.length > 0 || shards.some(({ copies }) => copies.includes(node));
+  const followsNoOne = (node: Node): boolean =>
+    !node.self.primaryId || nodes.every(({ self }) => self.id !== node.self.primaryId);
+  return nodes.filter((node) => !node.member.leaving && !hasPart(node) && followsNoOne(node));
+}
+
+/** A shard starts afresh only when every member has answered, and none holds a copy of it. */
+export function assignments(topology: Topology, shards: Shard[]): Step[] {
+  const shard = shards.find(({ owner }) => !owner);
+  if (!shard || topology.unreachable.length > 0) return [];
+  const crowding = (node: Node): number =>
+    shards.filter(({ primary }) => primary && shareMachine(primary, node)).length;
+  const node = cheapest(
+    spares(topology, shards).filter(({ self }) => !self.primaryId),
+    crowding,
+  );
+  return node ? [{ kind: 'assign', node, partitions: shard.partitions }] : [];
+}
+
+export function stayingCopies({ primary, replicas }: Shard): number {
+  return [primary, ...replicas].filter((node) => node && !node.member.leaving).length;
+}
+
+export function attachments(topology: Topology, shards: Shard[]): Step[] {
+  if (shards.some(({ primary }) => !primary)) return [];
+  const pairs = shards
+    .filter((shard) => stayingCopies(shard) <= topology.goal.rules.replicas)
+    .flatMap((shard) => spares(topology, shards).map((node) => ({ shard, node, primary: shard.primary as Node })))
+    .filter(({ node, primary }) => node.peers.some((peer) => peer.id === primary.self.id));
+  const best = cheapest(
+    pairs,
+    ({ shard, node, primary }) => 2 * stayingCopies(shard) + Number(shareMachine(node, primary)),
+  );
+  return best ? [{ kind: 'attach', node: best.node, primary: best.primary }] : [];
+}
+
+const isEmpty = (primary: Node): boolean => primary.states.every((state) => !state.rules);
+
+/** Rules let flush load a node, so an empty one gets none while a silent member may hold its data. */
+export function publications({ goal, unreachable }: Topology, { primary, copies }: Shard): Step[] {
+  if (!primary || hasRules(primary, goal.rules)) return [];
+  const mustWait = isEmpty(primary) && (unreachable.length > 0 || copies.some((copy) => isAhead(copy, primary)));
+  return mustWait ? [] : [{ kind: 'publish', node: primary }];
+}
+
+export function links({ primary, replicas }: Shard): Step[] {
+  if (!primary || isEmpty(primary)) return [];
+  const dialsRight = ({ linkUser, info }: Node): boolean =>
+    linkUser === linkUserOf(primary) && isAt(info.master_host, Number(info.master_port), primary);
+  return replicas
+    .filter((node) => !dialsRight(node) && !isAhead(node, primary))
+    .map((node) => ({ kind: 'link', node, primary }));
+}

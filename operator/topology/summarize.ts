@@ -1,0 +1,106 @@
+import { contentOf, documentTimes, getDocument, planName, sealName } from '../../workloads/cache/documents.ts';
+import { readJournal } from '../../workloads/cache/partition.ts';
+import type { Seal, SeasonRules } from '../../workloads/rules/season.ts';
+import type { Connections } from './observe.ts';
+import type { CacheReport, ShardReport } from './report.ts';
+import { cheapest, hasRules, isLinked, isServing, shardsOf, shareMachine } from './topology.ts';
+import type { Node, Shard, Topology } from './topology.ts';
+import { mayShrink } from './upkeep.ts';
+
+const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
+const clockOf = (node: Node): number => Number(node.info.server_time_usec);
+const backlogOf = (node: Node): number => sum(node.states.map((state) => state.backlog));
+const usedBy = ({ info }: Node): number => Number(info.used_memory) - Number(info.mem_not_counted_for_evict);
+
+function reportShard({ primary, replicas }: Shard): ShardReport {
+  if (!primary) return { copies: 0, serving: false, colocated: false };
+  return {
+    primary: primary.member.name,
+    copies: 1 + replicas.filter(isLinked).length,
+    serving: isServing(primary),
+    colocated: replicas.some((replica) => shareMachine(replica, primary)),
+  };
+}
+
+/** A full form of the largest batch, once in the journal and once as a record. */
+function bytesPerSave({ batches }: SeasonRules): number {
+  return 2 * (400 + Math.max(...batches.map((batch) => batch.choices * (12 + 4 * batch.majorsPerChoice))));
+}
+
+function reportMemory(primaries: Node[], rules: SeasonRules, backlog: CacheReport['backlog']): CacheReport['memory'] {
+  const room = Math.min(...primaries.map((node) => Number(node.info.maxmemory) - usedBy(node)));
+  const roomForSaves = primaries.length && Math.floor(Math.max(0, room) / bytesPerSave(rules)) * primaries.length;
+  return {
+    usedBytes: sum(primaries.map(usedBy)),
+    maxBytes: sum(primaries.map((node) => Number(node.info.maxmemory))),
+    full: primaries.some((node) => usedBy(node) > 0.98 * Number(node.info.maxmemory)),
+    roomForSaves,
+    ...(backlog.oldestSeconds > 0 && {
+      secondsLeft: Math.floor((roomForSaves * backlog.oldestSeconds) / backlog.facts),
+    }),
+  };
+}
+
+async function oldestSeconds(primary: Node, connections: Connections): Promise<number> {
+  const waiting = primary.states.filter((state) => state.backlog > 0);
+  const heads = await Promise.all(
+    waiting.map(({ partition }) => readJournal(connections(primary.member), partition, 1)),
+  );
+  return Math.floor(Math.max(0, ...heads.flat().map((fact) => clockOf(primary) - fact.time)) / 1e6);
+}
+
+/** Each batch's latest plan and seal on any shard. */
+async function readDocuments(
+  primaries: Node[],
+  rules: SeasonRules,
+  connections: Connections,
+): Promise<Pick<CacheReport, 'plans' | 'seals'>> {
+  const shards = await Promise.all(
+    primaries.map(async ({ member, self: { partitions } }) => {
+      const shard = { redis: connections(member), partitions };
+      return { ...shard, times: await documentTimes(shard).catch(() => new Map<string, number>()) };
+    }),
+  );
+  const names = rules.batches.map((batch) => batch.name);
+  const seals: CacheReport['seals'] = {};
+  for (const name of names) {
+    const holders = shards.filter(({ times }) => times.has(sealName(name)));
+    const latest = cheapest(holders, ({ times }) => -(times.get(sealName(name)) ?? 0));
+    const document = latest && (await getDocument(latest, sealName(name)).catch(() => undefined));
+    if (document) seals[name] = contentOf<Seal>(document);
+  }
+  return { plans: names.filter((name) => shards.some(({ times }) => times.has(planName(name)))), seals };
+}
+
+/** Each clock is read between two readings of ours, and only a difference beyond that uncertainty counts. */
+async function clockSkewMs(nodes: Node[], connections: Connections): Promise<number> {
+  const readings = nodes.map(async ({ member }) => {
+    const before = Date.now();
+    const [seconds, micros] = await connections(member).time();
+    const time = Number(seconds) * 1000 + Number(micros) / 1000;
+    return [{ least: time - Date.now(), most: time - before }];
+  });
+  const offsets = (await Promise.all(readings.map((reading) => reading.catch(() => [])))).flat();
+  return Math.floor(Math.max(0, Math.max(...offsets.map((o) => o.least)) - Math.min(...offsets.map((o) => o.most))));
+}
+
+export async function summarize(topology: Topology, connections: Connections): Promise<CacheReport> {
+  const { goal, nodes } = topology;
+  const shards = shardsOf(topology);
+  const primaries = shards.flatMap(({ primary }) => primary ?? []);
+  const ages = await Promise.all(primaries.map((node) => oldestSeconds(node, connections).catch(() => 0)));
+  const backlog = { facts: sum(primaries.map(backlogOf)), oldestSeconds: Math.max(0, ...ages) };
+  return {
+    shards: shards.map(reportShard),
+    mayShrink: mayShrink(topology, shards),
+    unreachable: topology.unreachable.map((member) => member.name),
+    rulesPublished: shards.every(({ primary }) => primary && hasRules(primary, goal.rules)),
+    flushing: primaries.some((node) => node.flushing),
+    backlog,
+    memory: reportMemory(primaries, goal.rules, backlog),
+    largestLogBytes: Math.max(0, ...nodes.map(({ info }) => Number(info.aof_current_size ?? 0))),
+    clockSkewMs: await clockSkewMs(nodes, connections),
+    candidates: sum(primaries.flatMap((node) => node.states.map((state) => state.candidates))),
+    ...(await readDocuments(primaries, goal.rules, connections)),
+  };
+}

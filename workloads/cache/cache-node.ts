@@ -1,0 +1,59 @@
+import type { Redis } from 'ioredis';
+import { pause } from '../process/shutdown.ts';
+import { connect, settled, type Address } from './connection.ts';
+import { keysOf } from './keys.ts';
+import { liveReplicas, viewNode, type NodeView } from './node-view.ts';
+import { WriteLane } from './write-lane.ts';
+
+const WATCH_MS = 400;
+
+/** One address in the cache, and what the node there last said of itself. */
+export class CacheNode {
+  /** For everything but the lane: a WAIT would hold up whatever shared its connection. */
+  readonly redis: Redis;
+  readonly lane: WriteLane;
+  /** Kept while the node is silent, so that a deposed primary never looks like the only claimant. */
+  view?: NodeView;
+  /** Resolves after the first attempt to view the node. */
+  readonly firstLook: Promise<void>;
+  readonly #laneRedis: Redis;
+  readonly #closed = new AbortController();
+  #replicasToAwait?: number;
+
+  constructor(address: Address, password: string, onView: () => void) {
+    this.redis = connect(address, password, true);
+    this.#laneRedis = connect(address, password);
+    this.lane = new WriteLane(this.#laneRedis, () => this.#replicasToAwait);
+    this.firstLook = Promise.all([this.redis, this.#laneRedis].map(settled)).then(() => this.#look(onView));
+    void this.firstLook.then(() => this.#watch(onView));
+  }
+
+  get partitions(): number[] {
+    return this.view?.self.partitions ?? [];
+  }
+
+  close(): void {
+    this.#closed.abort();
+    this.redis.disconnect();
+    this.#laneRedis.disconnect();
+  }
+
+  async #watch(onView: () => void): Promise<void> {
+    while (!this.#closed.signal.aborted) {
+      await pause(WATCH_MS, this.#closed.signal);
+      await this.#look(onView);
+    }
+  }
+
+  async #look(onView: () => void): Promise<void> {
+    try {
+      const view = (this.view = await viewNode(this.redis));
+      onView();
+      const [first] = view.self.partitions;
+      const wanted = first === undefined ? null : await this.redis.hget(keysOf(first).meta, 'replicas');
+      this.#replicasToAwait = wanted !== null && liveReplicas(view) >= Number(wanted) ? Number(wanted) : undefined;
+    } catch {
+      this.#replicasToAwait = undefined;
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import { lookup } from 'node:dns/promises';
+import { setting, type Environment } from '../process/settings.ts';
+import { pause } from '../process/shutdown.ts';
+import { CacheNode } from './cache-node.ts';
+import { CacheUnavailable, type Address } from './connection.ts';
+
+const RESOLVE_MS = 1000;
+
+function parseAddress(text: string): Address {
+  const colon = text.lastIndexOf(':');
+  return { host: text.slice(0, colon), port: Number(text.slice(colon + 1)) };
+}
+
+/**
+ * Finds each partition's primary by asking every node what it serves. Addresses come from DNS alone, never from the
+ * cluster's gossip, which goes stale when pods move; that is why this is not ioredis's Cluster client.
+ */
+export class Cache {
+  readonly #names: Address[];
+  readonly #password: string;
+  readonly #nodes = new Map<string, CacheNode>();
+  readonly #closed = new AbortController();
+  #routes: CacheNode[] = [];
+
+  private constructor(environment?: Environment) {
+    this.#names = setting('ZHIYUAN_CACHE_NODES', environment).split(',').map(parseAddress);
+    this.#password = setting('ZHIYUAN_CACHE_PASSWORD', environment);
+  }
+
+  /** Never fails for a cache that is down: it keeps looking. */
+  static async open(environment?: Environment): Promise<Cache> {
+    const cache = new Cache(environment);
+    await cache.#resolve();
+    await Promise.all(cache.nodes.map((node) => node.firstLook));
+    void cache.#follow();
+    return cache;
+  }
+
+  get nodes(): CacheNode[] {
+    return [...this.#nodes.values()];
+  }
+
+  get primaries(): CacheNode[] {
+    return [...new Set(Object.values(this.#routes))];
+  }
+
+  primaryOf(partition: number): CacheNode {
+    const node = this.#routes[partition];
+    if (!node) throw new CacheUnavailable('part of the cache has no primary');
+    return node;
+  }
+
+  close(): void {
+    this.#closed.abort();
+    for (const node of this.nodes) node.close();
+  }
+
+  async #follow(): Promise<void> {
+    while (!this.#closed.signal.aborted) {
+      await pause(RESOLVE_MS, this.#closed.signal);
+      await this.#resolve();
+    }
+  }
+
+  /** While DNS is down, the known addresses stay. */
+  async #resolve(): Promise<void> {
+    const lookups = this.#names.map(async ({ host, port }) =>
+      (await lookup(host, { all: true })).map(
+        ({ address }) => [`${address} ${port}`, { host: address, port }] as const,
+      ),
+    );
+    const found = await Promise.all(lookups).catch(() => undefined);
+    if (!found || this.#closed.signal.aborted) return;
+    const addresses = new Map<string, Address>(found.flat());
+    for (const [key, node] of this.#nodes) {
+      if (addresses.has(key)) continue;
+      node.close();
+      this.#nodes.delete(key);
+    }
+    for (const [key, address] of addresses) {
+      if (!this.#nodes.has(key)) this.#nodes.set(key, new CacheNode(address, this.#password, () => this.#route()));
+    }
+    this.#route();
+  }
+
+  /** As in the cluster itself, the claim with the highest epoch wins; of equal ones, that of a node that answers. */
+  #route(): void {
+    const rank = (node: CacheNode): number => 2 * (node.view?.self.epoch ?? 0) + Number(node.redis.status === 'ready');
+    this.#routes = [];
+    for (const node of this.nodes.sort((a, b) => rank(a) - rank(b))) {
+      for (const partition of node.partitions) this.#routes[partition] = node;
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import { Redis, type ChainableCommander } from 'ioredis';
+import type { ScriptCall } from './scripts.ts';
+
+export interface Address {
+  host: string;
+  port: number;
+}
+
+/** The cache could not answer now. A write that met this may still have landed. */
+export class CacheUnavailable extends Error {
+  readonly code = 'CACHE_UNAVAILABLE';
+}
+
+const TIMEOUT_MS = 2500;
+
+/**
+ * A connection to one node on which every command either gets its own answer or fails, soon.
+ * Nothing is queued or sent again behind the caller's back: a resent WAIT would confirm a write that it never saw.
+ */
+export function connect({ host, port }: Address, password: string, autoPipeline = false): Redis {
+  const redis = new Redis({
+    host,
+    port,
+    password,
+    protocol: 2,
+    disableClientInfo: true,
+    enableOfflineQueue: false,
+    autoResendUnfulfilledCommands: false,
+    maxRetriesPerRequest: 0,
+    enableAutoPipelining: autoPipeline,
+    connectTimeout: TIMEOUT_MS,
+    socketTimeout: TIMEOUT_MS,
+    disconnectTimeout: 100,
+    maxLoadingRetryTime: 500,
+    retryStrategy: () => 200,
+  });
+  // Commands report the same errors to their callers.
+  return redis.on('error', () => undefined);
+}
+
+/** Resolves once a new connection is usable or has failed. */
+export function settled(redis: Redis): Promise<void> {
+  return new Promise((resolve) => {
+    redis.once('ready', resolve).once('close', resolve);
+    setTimeout(resolve, TIMEOUT_MS).unref();
+  });
+}
+
+export function runScript(redis: Redis, { script, keys, args }: ScriptCall): Promise<unknown> {
+  return redis.eval(script.source, keys.length, ...keys, ...args);
+}
+
+/** Runs a pipeline, and fails if any of its commands did. */
+export async function results<Replies extends unknown[]>(pipeline: ChainableCommander): Promise<Replies> {
+  return ((await pipeline.exec()) ?? []).map(([error, reply]) => {
+    if (error) throw error;
+    return reply;
+  }) as Replies;
+}

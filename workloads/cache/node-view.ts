@@ -1,0 +1,68 @@
+import type { Redis } from 'ioredis';
+import { results, type Address } from './connection.ts';
+import { PARTITIONS, keysOf } from './keys.ts';
+
+/** A line of CLUSTER NODES: what one node believes of another. */
+export interface Peer extends Address {
+  id: string;
+  busPort: number;
+  flags: string[];
+  primaryId?: string;
+  /** When it was sent a ping that it has not answered; 0 for none. */
+  pingSentAt: number;
+  epoch: number;
+  partitions: number[];
+}
+
+/** What a node says of itself and its cluster. */
+export interface NodeView {
+  self: Peer;
+  peers: Peer[];
+  /** The fields of INFO and CLUSTER INFO. */
+  info: Record<string, string | undefined>;
+  /** As `term` in scripts/shared.lua. */
+  term: string;
+}
+
+function parsePeer(line: string): Peer {
+  const [id = '', address = '', flags = '', primaryId, pingSentAt, , epoch, , ...slots] = line.split(' ');
+  const [, host = '', port, busPort] = /^(.*):(\d+)@(\d+)/.exec(address) ?? [];
+  const ranges = slots.map((range) => range.split('-').map(Number));
+  const owns = (slot: number): boolean => ranges.some(([first = -1, last = first]) => first <= slot && slot <= last);
+  return {
+    id,
+    host,
+    port: Number(port),
+    busPort: Number(busPort),
+    flags: flags.split(','),
+    primaryId: primaryId === '-' ? undefined : primaryId,
+    pingSentAt: Number(pingSentAt),
+    epoch: Number(epoch),
+    partitions: PARTITIONS.filter((partition) => owns(keysOf(partition).slot)),
+  };
+}
+
+export async function viewNode(redis: Redis, ...extraSections: string[]): Promise<NodeView> {
+  const [nodes, ...texts] = await results<[string, string, string]>(
+    redis
+      .pipeline()
+      .cluster('NODES')
+      .cluster('INFO')
+      .info('server', 'replication', ...extraSections),
+  );
+  const info = Object.fromEntries([...texts.join('\n').matchAll(/^(\w+):(.*)$/gm)].map((match) => match.slice(1)));
+  const all = nodes.trim().split('\n').map(parsePeer);
+  const self = all.find((peer) => peer.flags.includes('myself')) as Peer;
+  return { self, peers: all.filter((peer) => peer !== self), info, term: `${self.epoch}:${info.run_id}` };
+}
+
+/** Replicas that have a full copy and have been heard from lately. */
+export function liveReplicas({ info }: NodeView): number {
+  const links = Array.from({ length: Number(info.connected_slaves) }, (_, index) => info[`slave${index}`] ?? '');
+  return links.filter((link) => /state=online.*lag=[0-2]$/.test(link)).length;
+}
+
+/** The partitions whose data this node holds, as their primary or as its replica. */
+export function heldPartitions({ self, peers }: NodeView): number[] {
+  return (peers.find((peer) => peer.id === self.primaryId) ?? self).partitions;
+}

@@ -1,0 +1,57 @@
+-- Functions that scripts.ts puts in front of every script.
+
+-- Microseconds. Lua would print such a number with an exponent, so it leaves a script through `digits`.
+local function clock()
+  local time = redis.call('TIME')
+  return time[1] * 1000000 + time[2]
+end
+
+local function digits(number)
+  return string.format('%d', number)
+end
+
+-- Names this primary's term: it changes at each promotion and each restart, either of which may have lost facts.
+-- Nil while the node is cut off from the cluster, when another may have taken its place.
+local function term()
+  local cluster = redis.call('CLUSTER', 'INFO')
+  if not string.find(cluster, 'cluster_state:ok', 1, true) then return nil end
+  return string.match(cluster, 'cluster_my_epoch:(%d+)') .. ':' .. string.match(redis.call('INFO', 'server'), 'run_id:(%x+)')
+end
+
+-- The partition's loaded mark, if it names this term.
+local function serving(meta)
+  local mark = redis.call('HGET', meta, 'mark')
+  return mark == term() and mark
+end
+
+local function raise(meta, field, time)
+  if tonumber(time) > tonumber(redis.call('HGET', meta, field) or 0) then redis.call('HSET', meta, field, time) end
+end
+
+local function time_of(value)
+  return value and string.match(value, '^%d+') or '0'
+end
+
+-- The time of a fact written now, and where that falls in a batch's window. Without a batch, always open.
+local function next_time(meta, batch)
+  local stored = redis.call('HMGET', meta, 'last', 'window:' .. batch, 'sealed:' .. batch)
+  local time = math.max(clock(), (stored[1] or 0) + 1)
+  if batch == '' then return time, 'open' end
+  local opens, closes = string.match(stored[2] or '', '(%d+) (%d+)')
+  if not opens or time < opens * 1000 then return time, 'early' end
+  -- A sealed deadline stays passed even if the clock steps back.
+  if time >= closes * 1000 or tonumber(closes) <= tonumber(stored[3] or 0) then return time, 'closed' end
+  return time, 'open'
+end
+
+-- Whether the records still have the times that the caller read. `expected` is "record time record time …".
+local function unchanged(key, expected)
+  for record, time in string.gmatch(expected, '(%S+) (%d+)') do
+    if time_of(redis.call('HGET', key, record)) ~= time then return false end
+  end
+  return true
+end
+
+local function store(meta, key, record, value)
+  if redis.call('HSET', key, record, value) == 1 and record == 'roster' then redis.call('HINCRBY', meta, 'candidates', 1) end
+end

@@ -1,0 +1,51 @@
+#!/bin/sh
+# Starts one cache node, with its data in the current directory.
+set -eu
+
+if [ "$(df -Pk . | awk 'NR == 2 { print $4 }')" -lt 1024 ]; then
+  echo "The cache volume is full. Grow it; its data is intact." >&2
+  exit 1
+fi
+
+# Redis will not start on a damaged log. Keep a copy and what is sound of it: a node that comes back with less than
+# it had serves nothing and is copied by no one until its replica has been compared with it.
+manifest=appendonlydir/appendonly.aof.manifest
+if [ -e $manifest ] && ! redis-check-aof $manifest >/dev/null 2>&1; then
+  echo "The append-only log is damaged; a copy is kept in damaged/." >&2
+  rm -rf damaged
+  cp -R appendonlydir damaged || rm -rf damaged
+  echo y | redis-check-aof --fix $manifest >/dev/null 2>&1 || true
+  redis-check-aof $manifest >/dev/null 2>&1 || rm -rf appendonlydir
+fi
+
+# The settings go through standard input, which keeps the password out of the process list.
+exec redis-server - <<END
+bind $CACHE_ADDRESS
+port $CACHE_PORT
+requirepass "$ZHIYUAN_CACHE_PASSWORD"
+
+appendonly yes
+appendfsync always
+save ""
+maxmemory $CACHE_MAXMEMORY
+maxmemory-policy noeviction
+# Keeps a candidate's records in one compact block.
+hash-max-listpack-value 16384
+
+cluster-enabled yes
+cluster-port $CACHE_BUS_PORT
+cluster-announce-ip $CACHE_ADDRESS
+cluster-node-timeout 3000
+cluster-require-full-coverage no
+# Safe because of the loaded mark: a stale replica may be promoted, and a node that is cut off may be examined.
+cluster-replica-validity-factor 0
+cluster-allow-reads-when-down yes
+# Only the operator moves replicas between shards.
+cluster-migration-barrier 1000
+
+# No such user exists. A replica copies nothing until the operator gives it the user of one particular process.
+masteruser unlinked
+masterauth "$ZHIYUAN_CACHE_PASSWORD"
+repl-diskless-sync-delay 0
+repl-backlog-size $((CACHE_MAXMEMORY / 50))
+END

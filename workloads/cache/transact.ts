@@ -1,0 +1,162 @@
+// The save protocol. Every change to a candidate, and every read that a student sees, goes through `transact`.
+import { setTimeout } from 'node:timers/promises';
+import type { CacheNode } from './cache-node.ts';
+import type { Cache } from './cache.ts';
+import { CacheUnavailable } from './connection.ts';
+import { unpackVersion, type Origin, type Version } from './fact.ts';
+import { keysOf, partitionOf } from './keys.ts';
+import { SCRIPTS, type ScriptCall } from './scripts.ts';
+
+export type Records = Partial<Record<string, Version>>;
+export type Window = 'early' | 'open' | 'closed';
+
+export interface Decision<Outcome> {
+  outcome: Outcome;
+  /** New states by record name. Each must be among the records read. */
+  writes?: Record<string, string>;
+}
+
+export interface Transaction<Outcome> {
+  candidate: string;
+  reads: string[];
+  /** Pure: it runs again whenever the records turn out to have changed. */
+  decide: (records: Records) => Decision<Outcome>;
+  /** Needed if `decide` may write. */
+  change?: { operation: string; origin: Origin };
+  /** Nothing is written outside this batch's window. */
+  batch?: string;
+  /** How long to keep trying. */
+  patienceMs?: number;
+}
+
+export interface Settled<Outcome> {
+  outcome: Outcome;
+  window: Window;
+  /** The time of the last fact written or, if none was, of the latest one read. */
+  time: number;
+}
+
+/** The cache has no memory left. This attempt wrote nothing. */
+export class CacheFull extends Error {
+  readonly code = 'CACHE_FULL';
+}
+
+const PATIENCE_MS = 4000;
+const RETRY_MS = 50;
+
+type Reply = 'unloaded' | 'changed' | [mark: string, window: Window, time: string, pending: 0 | 1];
+
+interface Step {
+  mark: string;
+  window: Window;
+  time: number;
+  onTwoDisks: boolean;
+}
+
+class Attempts<Outcome> {
+  readonly #cache: Cache;
+  readonly #transaction: Transaction<Outcome>;
+  readonly #partition: number;
+  readonly #keys: [meta: string, journal: string, candidate: string];
+  readonly #deadline: number;
+  /** The last decision sent to be written. Its reply may have been lost. */
+  #sent?: Decision<Outcome>;
+
+  constructor(cache: Cache, transaction: Transaction<Outcome>) {
+    this.#cache = cache;
+    this.#transaction = transaction;
+    this.#partition = partitionOf(transaction.candidate);
+    const { meta, journal, candidatePrefix } = keysOf(this.#partition);
+    this.#keys = [meta, journal, candidatePrefix + transaction.candidate];
+    this.#deadline = performance.now() + (transaction.patienceMs ?? PATIENCE_MS);
+  }
+
+  async run(): Promise<Settled<Outcome>> {
+    for (;;) {
+      try {
+        return await this.#attempt();
+      } catch (error) {
+        if (!(error instanceof CacheUnavailable)) throw error;
+        await this.#pause(error.message);
+      }
+    }
+  }
+
+  async #attempt(): Promise<Settled<Outcome>> {
+    const node = this.#cache.primaryOf(this.#partition);
+    const records = await this.#read(node);
+    const landed = this.#landed(records);
+    const decision = landed ?? this.#transaction.decide(records);
+    if (decision.writes) this.#sent = decision;
+
+    const first = await this.#send(node, this.#callFor(records, decision));
+    for (let step = first; !step.onTwoDisks;) {
+      await this.#pause('no second disk has the fact yet');
+      step = await this.#send(node, { script: SCRIPTS.confirm, keys: this.#keys, args: ['', '', first.time] });
+      // In another term the journal is not the one that the fact went into.
+      if (step.mark !== first.mark) throw new CacheUnavailable('the primary changed');
+    }
+    return { outcome: decision.outcome, window: landed ? 'open' : first.window, time: first.time };
+  }
+
+  /** The earlier decision, with nothing left to write, if the records show that it was carried out. */
+  #landed(records: Records): Decision<Outcome> | undefined {
+    const [written] = Object.keys(this.#sent?.writes ?? {});
+    if (!this.#sent || written === undefined) return undefined;
+    return records[written]?.operation === this.#transaction.change?.operation
+      ? { outcome: this.#sent.outcome }
+      : undefined;
+  }
+
+  /** Unguarded: the script that follows checks that these are current and that the partition may serve. */
+  async #read(node: CacheNode): Promise<Records> {
+    const { reads } = this.#transaction;
+    const values = await node.redis.hmget(this.#keys[2], ...reads).catch(translate);
+    const records: Records = {};
+    reads.forEach((record, index) => {
+      const value = values[index];
+      if (value) records[record] = unpackVersion(value);
+    });
+    return records;
+  }
+
+  #callFor(records: Records, { writes }: Decision<Outcome>): ScriptCall {
+    const { reads, batch = '', candidate, change } = this.#transaction;
+    const times = reads.map((record) => records[record]?.time ?? 0);
+    const expected = reads.map((record, index) => `${record} ${times[index]}`).join(' ');
+    if (!writes) return { script: SCRIPTS.confirm, keys: this.#keys, args: [expected, batch, Math.max(...times)] };
+    if (!change) throw new TypeError('a transaction that writes needs an operation and an origin');
+    const facts = Object.entries(writes).flat();
+    const args = [expected, batch, candidate, change.operation, JSON.stringify(change.origin), ...facts];
+    return { script: SCRIPTS.commit, keys: this.#keys, args };
+  }
+
+  async #send(node: CacheNode, call: ScriptCall): Promise<Step> {
+    const sent = await node.lane.send(call).catch(translate);
+    const reply = sent.reply as Reply;
+    if (reply === 'unloaded') throw new CacheUnavailable('part of the cache is not loaded yet');
+    if (reply === 'changed') throw new CacheUnavailable('the records kept changing');
+    const [mark, window, time, pending] = reply;
+    return { mark, window, time: Number(time), onTwoDisks: sent.replicated || pending === 0 };
+  }
+
+  async #pause(reason: string): Promise<void> {
+    if (performance.now() > this.#deadline) throw new CacheUnavailable(reason);
+    await setTimeout(RETRY_MS);
+  }
+}
+
+function translate(error: Error): never {
+  throw error.message.startsWith('OOM')
+    ? new CacheFull('the cache is out of memory')
+    : new CacheUnavailable(error.message);
+}
+
+/**
+ * Reads records, decides, and writes only if they are unchanged. It returns only once everything read and written is
+ * on two disks: the replicas' by WAIT, or else Postgres's, shown by the fact having left the journal.
+ * After `CacheUnavailable`, the write may or may not count.
+ */
+export function transact<Outcome>(cache: Cache, transaction: Transaction<Outcome>): Promise<Settled<Outcome>> {
+  return new Attempts(cache, transaction).run();
+}

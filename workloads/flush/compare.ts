@@ -1,0 +1,60 @@
+import type { Redis } from 'ioredis';
+import type { Fact } from '../cache/fact.ts';
+import { listCandidates, readJournal, readPartitions, readRecords } from '../cache/partition.ts';
+import type { Queryable } from '../database/database.ts';
+import { candidatesChangedSince, latestFacts } from '../database/facts.ts';
+
+export interface Difference {
+  /** Records seen on either side. */
+  records: number;
+  /** Latest in the cache, and missing from Postgres. */
+  onlyInCache: Fact[];
+  /** Latest in Postgres, and missing from or altered in the cache. */
+  onlyInDatabase: Fact[];
+}
+
+export function* chunks<Item>(items: readonly Item[], size = 500): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+}
+
+/** Compares the latest facts of the same candidates. Facts after `settled` are on their way through the journal. */
+export function differenceOf(inCache: readonly Fact[], inDatabase: readonly Fact[], settled: number): Difference {
+  const keyOf = (fact: Fact): string => `${fact.candidate} ${fact.record}`;
+  const unmatched = new Map(inDatabase.map((fact) => [keyOf(fact), fact]));
+  const onlyInCache: Fact[] = [];
+  let records = inDatabase.length;
+  for (const cached of inCache) {
+    const stored = unmatched.get(keyOf(cached));
+    if (!stored) records++;
+    const later = !stored || cached.time > stored.time;
+    if (later && cached.time <= settled) onlyInCache.push(cached);
+    if (later || isSame(cached, stored)) unmatched.delete(keyOf(cached));
+  }
+  return { records, onlyInCache, onlyInDatabase: [...unmatched.values()] };
+}
+
+function isSame(a: Fact, b: Fact): boolean {
+  return a.time === b.time && a.operation === b.operation && a.state === b.state;
+}
+
+/** Every fact up to this time has left the journal. */
+async function settledTime(redis: Redis, partition: number): Promise<number> {
+  const [state] = await readPartitions(redis, [partition]);
+  const [oldest] = await readJournal(redis, partition, 1);
+  return oldest ? oldest.time - 1 : (state?.last ?? 0);
+}
+
+/** Compares one partition, some candidates at a time, while saves go on. */
+export async function* comparePartition(
+  redis: Redis,
+  database: Queryable,
+  partition: number,
+): AsyncGenerator<Difference> {
+  const settled = await settledTime(redis, partition);
+  const listed = await Promise.all([listCandidates(redis, partition), candidatesChangedSince(database, partition, 0)]);
+  for (const candidates of chunks([...new Set(listed.flat())])) {
+    // Postgres first: a save between the two reads then looks like one that is still in the journal.
+    const inDatabase = await latestFacts(database, candidates);
+    yield differenceOf(await readRecords(redis, candidates), inDatabase, settled);
+  }
+}

@@ -1,0 +1,15 @@
+import type { Cache } from '../cache/cache.ts';
+import type { Database, Queryable } from '../database/database.ts';
+import type { Log } from '../process/log.ts';
+
+/** What the run that holds the lock works with. */
+export interface Flush {
+  cache: Cache;
+  /** For reading. */
+  database: Database;
+  /** For writing: the connection that holds the lock. */
+  lock: Queryable;
+  log: Log;
+  /** Long jobs call this as they go, to show that the run is not stuck. */
+  progressed(): void;
+}

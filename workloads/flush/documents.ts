@@ -1,0 +1,14 @@
+import { documentTimes, getDocument, putDocument, type Shard } from '../cache/documents.ts';
+import { insertDocument, latestDocument, latestDocumentTimes } from '../database/documents.ts';
+import type { Flush } from './context.ts';
+
+/** Copies each document to whichever of the shard and Postgres has an older one. */
+export async function mergeDocuments({ database, lock }: Flush, shard: Shard): Promise<void> {
+  const [cached, stored] = await Promise.all([documentTimes(shard), latestDocumentTimes(database)]);
+  for (const name of new Set([...cached.keys(), ...stored.keys()])) {
+    const lead = (cached.get(name) ?? 0) - (stored.get(name) ?? 0);
+    if (lead === 0) continue;
+    const document = await (lead > 0 ? getDocument(shard, name) : latestDocument(database, name));
+    if (document) await (lead > 0 ? insertDocument(lock, document) : putDocument(shard, document));
+  }
+}

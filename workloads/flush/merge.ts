@@ -1,0 +1,41 @@
+import type { Redis } from 'ioredis';
+import { markLoaded, mergeFacts, type PartitionState } from '../cache/partition.ts';
+import { candidatesChangedSince, insertFacts, latestFacts } from '../database/facts.ts';
+import { chunks, comparePartition } from './compare.ts';
+import type { Flush } from './context.ts';
+
+/** A node in the term in which it was seen to be primary. Writes to it fail in any other. */
+export interface Primary {
+  redis: Redis;
+  term: string;
+}
+
+/** Gives a partition what Postgres has beyond it (everything, if it is empty), and then lets it serve. */
+export async function loadPartition(
+  flush: Flush,
+  primary: Primary,
+  state: PartitionState,
+  flushed: number,
+): Promise<void> {
+  const { partition } = state;
+  for (const candidates of chunks(await candidatesChangedSince(flush.database, partition, state.flushed))) {
+    await mergeFacts(primary.redis, partition, primary.term, await latestFacts(flush.database, candidates));
+    flush.progressed();
+  }
+  // A run that lost the lock meanwhile may have missed what its successor stored.
+  await flush.lock.query('SELECT');
+  await markLoaded(primary.redis, partition, primary.term, flushed);
+}
+
+/** Makes a partition equal in the cache and in Postgres: whichever side is behind on a record catches up. */
+export async function mergePartition(flush: Flush, primary: Primary, partition: number): Promise<void> {
+  const mended = { toDatabase: 0, toCache: 0 };
+  for await (const { onlyInCache, onlyInDatabase } of comparePartition(primary.redis, flush.database, partition)) {
+    mended.toDatabase += await insertFacts(flush.lock, onlyInCache);
+    await mergeFacts(primary.redis, partition, primary.term, onlyInDatabase);
+    mended.toCache += onlyInDatabase.length;
+    flush.progressed();
+  }
+  if (mended.toDatabase + mended.toCache > 0)
+    flush.log.warn({ partition, ...mended }, 'merged records that one side lacked');
+}

@@ -1,0 +1,70 @@
+import { RULES, sealName } from '../cache/documents.ts';
+import { PARTITIONS } from '../cache/keys.ts';
+import { closeWindow } from '../cache/partition.ts';
+import { countedForms } from '../database/counted-forms.ts';
+import { latestContent, replaceDocument } from '../database/documents.ts';
+import { closeRequests, openRequests } from '../database/requests.ts';
+import { FormsDigest } from '../files/digest.ts';
+import { isSealed, type BatchRules, type Seal, type SeasonRules } from '../rules/season.ts';
+import { caughtUp } from './caught-up.ts';
+import type { Flush } from './context.ts';
+import { mergeDocuments } from './documents.ts';
+import { mergePartition } from './merge.ts';
+
+async function closeEverywhere({ cache }: Flush, { name, closesAt }: BatchRules): Promise<boolean> {
+  const closing = PARTITIONS.map(async (partition) =>
+    closeWindow(cache.primaryOf(partition).redis, partition, name, closesAt),
+  );
+  return !(await Promise.all(closing)).includes(false);
+}
+
+/** Undefined if the deadline has not passed in every partition, or moves meanwhile. */
+async function digestClosedBatch(flush: Flush, batch: BatchRules): Promise<Pick<Seal, 'forms' | 'digest'> | undefined> {
+  if (!(await closeEverywhere(flush, batch))) return undefined;
+  await caughtUp(flush.cache, flush.database, 10_000);
+  for (const partition of PARTITIONS) {
+    const { redis, view } = flush.cache.primaryOf(partition);
+    await mergePartition(flush, { redis, term: view?.term ?? '' }, partition);
+  }
+  const digest = new FormsDigest();
+  for await (const form of countedForms(flush.database, batch)) digest.add(form);
+  return (await closeEverywhere(flush, batch)) ? digest.finish() : undefined;
+}
+
+/** Returns whether the batch is now sealed as its forms stand. */
+async function seal(flush: Flush, batch: BatchRules): Promise<boolean> {
+  const content = await digestClosedBatch(flush, batch);
+  if (!content) return false;
+  // After a loss of Postgres, the cache may know of a seal that it does not.
+  for (const shard of flush.cache.primaries) await mergeDocuments(flush, shard);
+  const last = await latestContent<Seal>(flush.database, sealName(batch.name));
+  if (isSealed(batch, last) && last.digest === content.digest) return true;
+  const next: Seal = {
+    number: ((last as Seal | undefined)?.number ?? 0) + 1,
+    closesAt: batch.closesAt,
+    sealedAt: Date.now(),
+    ...content,
+  };
+  await replaceDocument(flush.lock, sealName(batch.name), next);
+  flush.log.info({ batch: batch.name, ...next }, 'sealed');
+  return true;
+}
+
+async function tendSeal(flush: Flush, batch: BatchRules): Promise<void> {
+  const last = await latestContent<Seal>(flush.database, sealName(batch.name));
+  if (last && last.reopenedAt === undefined && batch.closesAt > last.closesAt) {
+    await replaceDocument(flush.lock, sealName(batch.name), { ...last, reopenedAt: Date.now() } satisfies Seal);
+    flush.log.info({ batch: batch.name, number: last.number }, 'reopened');
+  }
+  const asked = (await openRequests(flush.database)).filter(
+    ({ kind, subject }) => kind === 'reseal' && subject === batch.name,
+  );
+  const due = Date.now() >= batch.closesAt && (asked.length > 0 || !isSealed(batch, last));
+  if (!due || (await seal(flush, batch))) await closeRequests(flush.lock, asked);
+}
+
+/** Seals each batch that has closed, and puts on record each one whose deadline has moved past its seal. */
+export async function tendSeals(flush: Flush): Promise<void> {
+  const rules = await latestContent<SeasonRules>(flush.database, RULES);
+  for (const batch of rules?.batches ?? []) await tendSeal(flush, batch);
+}

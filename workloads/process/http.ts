@@ -1,0 +1,50 @@
+// What the student site and the office console share as HTTP servers.
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
+import helmet from 'helmet';
+import { setting } from './settings.ts';
+import { aborted, pause } from './shutdown.ts';
+
+const DRAIN_MS = 15_000;
+
+export function securityHeaders(secure: boolean): ReturnType<typeof helmet> {
+  const own = ["'self'"];
+  const none = ["'none'"];
+  const directives = {
+    defaultSrc: own,
+    imgSrc: [...own, 'data:'],
+    objectSrc: none,
+    baseUri: none,
+    formAction: own,
+    frameAncestors: none,
+  };
+  return helmet({
+    contentSecurityPolicy: { useDefaults: false, directives },
+    strictTransportSecurity: secure && { includeSubDomains: false },
+    xFrameOptions: { action: 'deny' },
+    // With no-referrer, browsers send `Origin: null` to the site itself.
+    referrerPolicy: { policy: 'same-origin' },
+  });
+}
+
+/** Whether a browser says that another site made it send this request. Programs send neither header. */
+export function isCrossSite({ headers }: IncomingMessage): boolean {
+  const site = headers['sec-fetch-site'];
+  if (site) return site !== 'same-origin' && site !== 'none';
+  return headers.origin !== undefined && headers.origin.replace(/^https?:\/\//, '') !== headers.host;
+}
+
+/** Serves until the signal, then lets the requests in flight finish. */
+export async function serveUntil(stop: AbortSignal, app: RequestListener, requestTimeout = 30_000): Promise<void> {
+  // Longer than proxies keep idle connections, so that they never reuse one that is closing.
+  const server = createServer({ keepAliveTimeout: 125_000, requestTimeout, headersTimeout: 20_000 }, app);
+  await once(
+    server.listen({ port: setting('ZHIYUAN_PORT'), host: setting('ZHIYUAN_HOST'), backlog: 4096 }),
+    'listening',
+  );
+  await aborted(stop);
+  const closed = once(server.close(), 'close');
+  const sweep = setInterval(() => server.closeIdleConnections(), 50);
+  await Promise.race([closed, pause(DRAIN_MS)]);
+  clearInterval(sweep);
+}

@@ -1,0 +1,128 @@
+// What a save, a confirmation or an unlock does to a form, and which version of it counts.
+import type { BatchRules } from './season.ts';
+
+export type FormAction = 'save' | 'confirm' | 'unlock';
+
+/** Who asked for a revision, and the check code that it gets. */
+export interface Stamp {
+  receipt: string;
+  address: string;
+  device: string;
+}
+
+export interface FormEvent extends Stamp {
+  /** Microseconds since 1970. */
+  time: number;
+  action: FormAction;
+  revision: number;
+}
+
+/** One revision's content. These rules never look inside `choices`; it is empty for a withdrawn form. */
+export interface Standing {
+  revision: number;
+  time: number;
+  receipt: string;
+  choices: string;
+}
+
+export interface FormState extends Omit<FormEvent, 'time'> {
+  choices: string;
+  changes: number;
+  unlocks: number;
+  locked: boolean;
+  /** The last confirmed revision, from an unlock until the next confirmation. */
+  standing?: Standing;
+  /** Newest first. Postgres has the rest. */
+  earlier: FormEvent[];
+}
+
+export type StoredForm = FormState & { time: number };
+
+export interface FormRequest extends Stamp {
+  action: FormAction;
+  /** The revision that the candidate was looking at. */
+  revision: number;
+  /** For a save. */
+  choices?: string;
+}
+
+export type Refusal = 'changed_elsewhere' | 'locked' | 'no_change_left' | 'no_unlock_left' | 'not_applicable';
+
+type Counting = Pick<BatchRules, 'counts' | 'maxChanges' | 'maxUnlocks'>;
+type Progress = Pick<FormState, 'choices' | 'changes' | 'unlocks' | 'locked' | 'standing'>;
+
+const EVENTS_KEPT = 20;
+
+export function changesLeft(batch: Counting, form: FormState | undefined): number | null {
+  return batch.maxChanges === undefined ? null : Math.max(0, batch.maxChanges - (form?.changes ?? 0));
+}
+
+export function unlocksLeft(batch: Counting, form: FormState | undefined): number {
+  return batch.counts === 'Confirmed' ? Math.max(0, batch.maxUnlocks - (form?.unlocks ?? 0)) : 0;
+}
+
+/** An unlock withdraws nothing: forgetting to confirm again must not cost a student the year. */
+export function countedVersion(batch: Counting, form: StoredForm | undefined): Standing | undefined {
+  const version = batch.counts === 'LastSave' || form?.locked ? form : form?.standing;
+  return version?.choices ? version : undefined;
+}
+
+export function formEvents(form: StoredForm | undefined): FormEvent[] {
+  if (!form) return [];
+  const { time, action, revision, receipt, address, device } = form;
+  return [{ time, action, revision, receipt, address, device }, ...form.earlier];
+}
+
+function save(batch: Counting, form: StoredForm | undefined, choices: string, free: boolean): Progress | Refusal {
+  if (!form) return { choices, changes: 0, unlocks: 0, locked: false };
+  if (form.locked) return 'locked';
+  if (changesLeft(batch, form) === 0 && !free) return 'no_change_left';
+  return { ...form, choices, changes: form.changes + Number(!free) };
+}
+
+function confirm(batch: Counting, form: StoredForm | undefined): Progress | Refusal {
+  if (!form || batch.counts !== 'Confirmed') return 'not_applicable';
+  return form.locked ? 'locked' : { ...form, locked: true, standing: undefined };
+}
+
+function unlock(batch: Counting, form: StoredForm | undefined, free: boolean): Progress | Refusal {
+  if (!form?.locked) return 'not_applicable';
+  if (unlocksLeft(batch, form) === 0 && !free) return 'no_unlock_left';
+  const { revision, time, receipt, choices } = form;
+  return {
+    ...form,
+    locked: false,
+    unlocks: form.unlocks + Number(!free),
+    standing: { revision, time, receipt, choices },
+  };
+}
+
+/** The next revision of a form: `progress`, stamped, with the history carried along. */
+export function revise(
+  form: StoredForm | undefined,
+  progress: Progress,
+  request: Stamp & { action: FormAction },
+): FormState {
+  const { choices, changes, unlocks, locked, standing } = progress;
+  const { action, receipt, address, device } = request;
+  const earlier = formEvents(form).slice(0, EVENTS_KEPT - 1);
+  const revision = (form?.revision ?? 0) + 1;
+  return { revision, action, receipt, address, device, choices, changes, unlocks, locked, standing, earlier };
+}
+
+/** `free` is for a form that a correction of the plan or roster broke: mending it spends no unlock and no change. */
+export function applyRequest(
+  batch: Counting,
+  form: StoredForm | undefined,
+  request: FormRequest,
+  free: boolean,
+): FormState | Refusal {
+  const progress = {
+    save: () => save(batch, form, request.choices ?? '', free),
+    confirm: () => confirm(batch, form),
+    unlock: () => unlock(batch, form, free),
+  }[request.action]();
+  if (progress === 'locked' || progress === 'no_change_left') return progress;
+  if (request.revision !== (form?.revision ?? 0)) return 'changed_elsewhere';
+  return typeof progress === 'string' ? progress : revise(form, progress, request);
+}

@@ -1,0 +1,77 @@
+// Guesses are limited by budget, never by locking an account. A guesser can use up only the budgets that he can reach;
+// the owner has others (a device she has used, the slip, another network) that he cannot.
+import type { Cache } from '../../cache/cache.ts';
+import { CacheUnavailable, runScript } from '../../cache/connection.ts';
+import { keysOf, partitionOf } from '../../cache/keys.ts';
+import { SCRIPTS } from '../../cache/scripts.ts';
+import { Problem } from '../problem.ts';
+
+const PERIOD_MS = 5 * 60_000;
+export const GUESSES = 5;
+/** At one candidate from all unknown devices together. */
+const GUESSES_FROM_ANYWHERE = 20;
+/** A network with this many failures gets fewer guesses at each candidate, but never none: it may be a school. */
+const NETWORK_FAILURES = 200;
+const GUESSES_FROM_SUSPECT_NETWORK = 2;
+
+/** Counts that must all have room. */
+export type Budget = { name: string; limit: number }[];
+
+function counter(cache: Cache, subject: string, name: string): { redis: Cache['nodes'][number]['redis']; key: string } {
+  const partition = partitionOf(subject);
+  return { redis: cache.primaryOf(partition).redis, key: `${keysOf(partition).guessesPrefix}${subject}:${name}` };
+}
+
+/** Returns 0, or the milliseconds until there is room. */
+async function spend(cache: Cache, subject: string, budget: Budget): Promise<number> {
+  for (const { name, limit } of budget) {
+    const { redis, key } = counter(cache, subject, name);
+    const wait = await runScript(redis, { script: SCRIPTS.guess, keys: [key], args: [limit, PERIOD_MS] }).catch(
+      (error: Error) => {
+        throw new CacheUnavailable(error.message);
+      },
+    );
+    if (wait) return Number(wait);
+  }
+  return 0;
+}
+
+/** Spends a guess from the first budget that has room, and forgives that budget's failures if the guess is right. */
+export async function guess(
+  cache: Cache,
+  candidate: string,
+  budgets: Budget[],
+  check: () => Promise<boolean>,
+): Promise<boolean> {
+  const waits: number[] = [];
+  for (const budget of budgets) {
+    waits.push(await spend(cache, candidate, budget));
+    if (waits.at(-1)) continue;
+    if (!(await check())) return false;
+    await Promise.allSettled(
+      budget.map(async ({ name }) => {
+        const { redis, key } = counter(cache, candidate, name);
+        await redis.del(key);
+      }),
+    );
+    return true;
+  }
+  throw new Problem('too_many_attempts', { retryAfter: Math.ceil(Math.min(...waits) / 1000) });
+}
+
+/** The budget of someone who shows no sign of being the candidate. */
+export async function strangersBudget(cache: Cache, network: string): Promise<Budget> {
+  // A network's count may be on another shard, whose failure must not stop this sign-in.
+  const failures = await Promise.resolve()
+    .then(() => counter(cache, network, 'failures'))
+    .then(({ redis, key }) => redis.get(key))
+    .catch(() => 0);
+  return [
+    { name: `from:${network}`, limit: Number(failures) < NETWORK_FAILURES ? GUESSES : GUESSES_FROM_SUSPECT_NETWORK },
+    { name: 'anywhere', limit: GUESSES_FROM_ANYWHERE },
+  ];
+}
+
+export async function noteFailure(cache: Cache, network: string): Promise<void> {
+  await spend(cache, network, [{ name: 'failures', limit: NETWORK_FAILURES }]).catch(() => undefined);
+}

@@ -1,0 +1,74 @@
+import type { Cache } from '../../cache/cache.ts';
+import { CacheUnavailable, runScript } from '../../cache/connection.ts';
+import { keysOf } from '../../cache/keys.ts';
+import { SCRIPTS } from '../../cache/scripts.ts';
+import type { WaitingPlace } from '../api.ts';
+import type { Hasher } from './hasher.ts';
+
+export const ROOM_TICK_MS = 250;
+
+/** Seconds of hashing in hand at which a pod opens the room, and at which it stops admitting from it. */
+const CROWDED_SECONDS = 3;
+const BUSY_SECONDS = 1;
+/** Many tickets are abandoned, so a pod that stays idle admits faster and faster, up to this multiple of its rate. */
+const MAX_BOOST = 20;
+
+/** One queue for all pods: two counters in the cache. Each pod advances it by what its own hasher has room for. */
+export class WaitingRoom {
+  readonly #cache: Cache;
+  readonly #hasher: Pick<Hasher, 'backlogSeconds' | 'perSecond'>;
+  #issued = 0;
+  #admitted = 0;
+  #admittedPerSecond = 0;
+  #admittedAtLastTick = 0;
+  #boost = 1;
+
+  constructor(cache: Cache, hasher: Pick<Hasher, 'backlogSeconds' | 'perSecond'>) {
+    this.#cache = cache;
+    this.#hasher = hasher;
+  }
+
+  get waiting(): number {
+    return this.#issued - this.#admitted;
+  }
+
+  /** While anyone waits, a newcomer may not pass them, even at an idle pod. */
+  get mustQueue(): boolean {
+    return this.waiting > 0 || this.#hasher.backlogSeconds > CROWDED_SECONDS;
+  }
+
+  async issue(): Promise<number> {
+    return (await this.#update(1, 0))[0];
+  }
+
+  /** Undefined once the ticket is admitted. */
+  placeOf(ticket: number): WaitingPlace | undefined {
+    const place = ticket - this.#admitted;
+    if (place <= 0) return this.#hasher.backlogSeconds > 2 * CROWDED_SECONDS ? { place: 1, waitSeconds: 1 } : undefined;
+    return { place, waitSeconds: Math.ceil(place / Math.max(this.#admittedPerSecond, this.#hasher.perSecond)) };
+  }
+
+  async tick(): Promise<void> {
+    const { backlogSeconds, perSecond } = this.#hasher;
+    const active = this.waiting > 0;
+    this.#boost = active && backlogSeconds < BUSY_SECONDS / 4 ? Math.min(MAX_BOOST, this.#boost * 1.1) : 1;
+    const room = backlogSeconds < BUSY_SECONDS ? Math.ceil((perSecond * this.#boost * ROOM_TICK_MS) / 1000) : 0;
+    try {
+      await this.#update(0, room);
+    } catch {
+      // With the room's shard away, each pod falls back on its own limits.
+      this.#admitted = this.#issued;
+    }
+    const rate = active ? ((this.#admitted - this.#admittedAtLastTick) * 1000) / ROOM_TICK_MS : 0;
+    this.#admittedPerSecond += 0.05 * (rate - this.#admittedPerSecond);
+    this.#admittedAtLastTick = this.#admitted;
+  }
+
+  async #update(issue: number, admit: number): Promise<[issued: number, admitted: number]> {
+    const call = { script: SCRIPTS.waitingRoom, keys: [keysOf(0).waitingRoom], args: [issue, admit] };
+    const counters = await runScript(this.#cache.primaryOf(0).redis, call).catch((error: Error) => {
+      throw new CacheUnavailable(error.message);
+    });
+    return ([this.#issued, this.#admitted] = counters as [number, number]);
+  }
+}

@@ -1,0 +1,46 @@
+import express, { type Express, type RequestHandler } from 'express';
+import { isCrossSite, securityHeaders } from '../process/http.ts';
+import type { Log } from '../process/log.ts';
+import { servePage } from '../process/page.ts';
+import type { Web } from './context.ts';
+import { lanes } from './lanes.ts';
+import { Problem, answerProblems } from './problem.ts';
+import { formRoutes } from './routes/forms.ts';
+import { historyRoute } from './routes/history.ts';
+import { planRoutes } from './routes/plans.ts';
+import { seasonRoute } from './routes/season.ts';
+import { sessionRoutes } from './routes/session.ts';
+
+export interface Exposure {
+  proxyHops: number;
+  secure: boolean;
+}
+
+/** The longest real form, 112 choices, is about 6 kB. */
+const MAX_BODY = '96kb';
+
+const guardApi: RequestHandler = (request, response, next) => {
+  response.setHeader('Cache-Control', 'no-store');
+  response.setHeader('X-Content-Type-Options', 'nosniff');
+  next(request.method !== 'GET' && isCrossSite(request) ? new Problem('cross_site') : undefined);
+};
+
+export function createApp(web: Web, { proxyHops, secure }: Exposure, log: Log): Express {
+  return express()
+    .set('trust proxy', proxyHops)
+    .set('etag', false)
+    .disable('x-powered-by')
+    .use(lanes())
+    .use('/api', guardApi, web.cookies.parse, express.json({ limit: MAX_BODY, inflate: false }))
+    .use('/api/batches', formRoutes(web))
+    .use(
+      '/api/plans',
+      planRoutes((batch) => web.season.plan(batch)),
+    )
+    .use('/api', sessionRoutes(web))
+    .get('/api/season', seasonRoute(web.season))
+    .get('/api/history', historyRoute(web))
+    .use(securityHeaders(secure), servePage('web'))
+    .use((_request, _response, next) => next(new Problem('not_found')))
+    .use(answerProblems(log));
+}

@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import type { Cache } from '../cache/cache.ts';
+import { RULES, contentOf, documentTimes, getDocument, heartbeats, planName, type Shard } from '../cache/documents.ts';
+import { indexPlan, type Plan, type PlanRow } from '../rules/plan.ts';
+import type { BatchRules, SeasonRules } from '../rules/season.ts';
+import { Problem } from './problem.ts';
+
+export interface HeldPlan {
+  version: string;
+  plan: Plan;
+}
+
+/** The season's rules, plans and clock, held in this pod's memory and kept current from the cache. */
+export class LiveSeason {
+  readonly #cache: Cache;
+  readonly #id = `web:${randomUUID()}`;
+  readonly #times = new Map<string, number>();
+  readonly #plans = new Map<string, HeldPlan>();
+  readonly #loading = new Set<string>();
+  #rules?: SeasonRules;
+  #clockOffset = 0;
+  /** It has once held all that a shard did. */
+  ready = false;
+
+  constructor(cache: Cache) {
+    this.#cache = cache;
+  }
+
+  get rules(): SeasonRules {
+    if (!this.#rules) throw new Problem('unavailable');
+    return this.#rules;
+  }
+
+  /** By the cache's clock. */
+  get now(): number {
+    return Date.now() + this.#clockOffset;
+  }
+
+  batch(name: string): BatchRules {
+    const batch = this.rules.batches.find((candidate) => candidate.name === name);
+    if (!batch) throw new Problem('not_found');
+    return batch;
+  }
+
+  plan(batch: string): HeldPlan | undefined {
+    return this.#plans.get(planName(batch));
+  }
+
+  /** Asks every shard, and is done when one has answered: a dead one must not delay a new plan or deadline. */
+  async refresh(): Promise<void> {
+    await Promise.any(this.#cache.primaries.map((shard) => this.#refreshFrom(shard)));
+  }
+
+  async #refreshFrom(shard: Shard): Promise<void> {
+    const [times, [seconds, micros]] = await Promise.all([documentTimes(shard), shard.redis.time()]);
+    this.#clockOffset = Number(seconds) * 1000 + Math.floor(Number(micros) / 1000) - Date.now();
+    const missing = (): string[] =>
+      [...times]
+        .filter(([name, time]) => !name.startsWith('seal:') && time > (this.#times.get(name) ?? 0))
+        .map(([name]) => name);
+    for (const name of missing()) await this.#load(shard, name);
+    this.ready ||= this.#rules !== undefined && missing().length === 0;
+    // `plan import` waits until every pod's note names the new plan.
+    await heartbeats(shard, this.#id, JSON.stringify(Object.fromEntries(this.#times)));
+  }
+
+  async #load(shard: Shard, name: string): Promise<void> {
+    if (this.#loading.has(name)) return;
+    this.#loading.add(name);
+    const document = await getDocument(shard, name).finally(() => this.#loading.delete(name));
+    if (!document || document.time <= (this.#times.get(name) ?? 0)) return;
+    if (name === RULES) this.#rules = contentOf<SeasonRules>(document);
+    else
+      this.#plans.set(name, { version: document.time.toString(36), plan: indexPlan(contentOf<PlanRow[]>(document)) });
+    this.#times.set(name, document.time);
+  }
+}

@@ -1,0 +1,19 @@
+import { serveUntil } from '../process/http.ts';
+import type { Log } from '../process/log.ts';
+import { serveProbes } from '../process/probes.ts';
+import { setting } from '../process/settings.ts';
+import { shutdownSignal } from '../process/shutdown.ts';
+import { createApp } from './app.ts';
+import { openWeb } from './open.ts';
+
+export async function main(log: Log): Promise<void> {
+  const stop = shutdownSignal();
+  const web = await openWeb(log, stop);
+  const exposure = { proxyHops: setting('ZHIYUAN_PROXY_HOPS'), secure: !setting('ZHIYUAN_INSECURE') };
+  const serving = serveUntil(stop, createApp(web, exposure, log));
+  // Readiness never goes back with the cache: a pod without it can still answer "unconfirmed" and look plans up.
+  await serveProbes(() => web.season.ready && !stop.aborted);
+  log.info('started');
+  await serving;
+  log.info('drained');
+}

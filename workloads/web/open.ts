@@ -1,0 +1,24 @@
+import { Cache } from '../cache/cache.ts';
+import type { Log } from '../process/log.ts';
+import { repeat } from '../process/repeat.ts';
+import { setting } from '../process/settings.ts';
+import { Hasher } from './access/hasher.ts';
+import { ROOM_TICK_MS, WaitingRoom } from './access/waiting-room.ts';
+import type { Web } from './context.ts';
+import { Cookies } from './cookies.ts';
+import { LiveSeason } from './live-season.ts';
+
+const REFRESH_MS = 500;
+
+/** Connects to the cache, and follows the season until the signal. */
+export async function openWeb(log: Log, stop: AbortSignal): Promise<Web> {
+  const cookies = new Cookies(setting('ZHIYUAN_SESSION_KEY').split(','), !setting('ZHIYUAN_INSECURE'));
+  const seasonKey = setting('ZHIYUAN_SEASON_KEY');
+  const cache = await Cache.open();
+  const season = new LiveSeason(cache);
+  const hasher = new Hasher();
+  const room = new WaitingRoom(cache, hasher);
+  void repeat(REFRESH_MS, stop, log, 'no cache shard answers', () => season.refresh());
+  void repeat(ROOM_TICK_MS, stop, log, 'the waiting room is stuck', () => room.tick());
+  return { cache, season, cookies, hasher, room, seasonKey };
+}

@@ -1,0 +1,107 @@
+import { Router, type Request, type Response } from 'express';
+import { z } from 'zod';
+import { isoTime, operationOf } from '../../cache/fact.ts';
+import { formRecord, unpackChoices, unpackForm } from '../../cache/records/form.ts';
+import { ROSTER } from '../../cache/records/roster.ts';
+import { normalizeChoices } from '../../rules/check.ts';
+import { changesLeft, countedVersion, unlocksLeft, type StoredForm } from '../../rules/counting.ts';
+import { requirePassword } from '../access/passwords.ts';
+import { fullSession, inSession } from '../access/session.ts';
+import type { FormView, LockRequest, SaveRequest } from '../api.ts';
+import type { Web } from '../context.ts';
+import { Problem } from '../problem.ts';
+import { formErrors, submit, type Submission } from '../submit.ts';
+import { originOf } from '../visitor.ts';
+import { password } from './session.ts';
+
+type FormRequest = Request<{ batch: string }>;
+
+// These bounds only stop abuse; a form that is merely too long is told so choice by choice.
+const code = z.string().max(32);
+const revision = z.int().min(0);
+const choice = z.object({
+  school: code,
+  group: code.optional(),
+  majors: z.array(code).max(32),
+  acceptsReassignment: z.boolean().optional(),
+});
+export const saveBody = z.object({ revision, choices: z.array(choice).max(500) }) satisfies z.ZodType<SaveRequest>;
+export const lockBody = z.object({ revision, password }) satisfies z.ZodType<LockRequest>;
+
+function submissionOf(
+  web: Web,
+  request: FormRequest,
+  response: Response,
+): Omit<Submission, 'action' | 'revision' | 'choices'> {
+  const session = fullSession(web, request, response);
+  const batch = web.season.batch(request.params.batch);
+  const key = request.get('Idempotency-Key');
+  if (!key) throw new Problem('bad_request', { detail: '缺少 Idempotency-Key 请求头' });
+  return { session, batch, operation: operationOf(key), origin: originOf(request) };
+}
+
+async function save(web: Web, request: FormRequest, response: Response): Promise<void> {
+  const submission = submissionOf(web, request, response);
+  const body = saveBody.parse(request.body);
+  const choices = normalizeChoices(body.choices, submission.batch.shape);
+  response.json(await submit(web, { ...submission, action: 'save', revision: body.revision, choices }));
+}
+
+async function lock(web: Web, action: 'confirm' | 'unlock', request: FormRequest, response: Response): Promise<void> {
+  const submission = submissionOf(web, request, response);
+  const body = lockBody.parse(request.body);
+  await requirePassword(web, submission.session, body.password);
+  response.json(await submit(web, { ...submission, action, revision: body.revision, choices: [] }));
+}
+
+function latestOf(
+  form: StoredForm | undefined,
+): Pick<FormView, 'revision' | 'choices' | 'state' | 'savedAt' | 'receipt'> {
+  if (!form) return { revision: 0, choices: [], state: 'Empty', savedAt: null, receipt: null };
+  const state = form.locked ? 'Confirmed' : form.choices ? 'Saved' : 'Withdrawn';
+  return {
+    revision: form.revision,
+    choices: unpackChoices(form.choices),
+    state,
+    savedAt: isoTime(form.time),
+    receipt: form.receipt,
+  };
+}
+
+async function view(web: Web, request: FormRequest, response: Response): Promise<void> {
+  const session = fullSession(web, request, response);
+  const batch = web.season.batch(request.params.batch);
+  const record = formRecord(batch.name);
+  const { outcome: records, window } = await inSession(web, session, {
+    reads: [ROSTER, record],
+    batch: batch.name,
+    decide: (outcome) => ({ outcome }),
+  });
+  const stored = records[record];
+  const form = stored && unpackForm(stored);
+  const latest = latestOf(form);
+  const counted = countedVersion(batch, form);
+  response.json({
+    ...latest,
+    window,
+    counted: counted
+      ? {
+          revision: counted.revision,
+          savedAt: isoTime(counted.time),
+          receipt: counted.receipt,
+          choices: unpackChoices(counted.choices),
+        }
+      : null,
+    changesLeft: changesLeft(batch, form),
+    unlocksLeft: unlocksLeft(batch, form),
+    problems: formErrors(web, batch, records, latest.choices) ?? [],
+  } satisfies FormView);
+}
+
+export function formRoutes(web: Web): Router {
+  return Router()
+    .put('/:batch/form', (request, response) => save(web, request, response))
+    .get('/:batch/form', (request, response) => view(web, request, response))
+    .post('/:batch/form/confirm', (request, response) => lock(web, 'confirm', request, response))
+    .post('/:batch/form/unlock', (request, response) => lock(web, 'unlock', request, response));
+}

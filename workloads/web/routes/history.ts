@@ -1,0 +1,41 @@
+import type { RequestHandler } from 'express';
+import { isoTime } from '../../cache/fact.ts';
+import { SESSION, sessionEvents } from '../../cache/records/access.ts';
+import { formRecord, lateRecord, unpackForm } from '../../cache/records/form.ts';
+import type { Records } from '../../cache/transact.ts';
+import { formEvents, type FormEvent } from '../../rules/counting.ts';
+import { fullSession, inSession } from '../access/session.ts';
+import type { HistoryView } from '../api.ts';
+import type { Web } from '../context.ts';
+
+function eventsOf(records: Records, record: string): FormEvent[] {
+  const stored = records[record];
+  return formEvents(stored && unpackForm(stored));
+}
+
+/** From the records themselves, which carry their latest events, so it works while Postgres is down. */
+export function historyRoute(web: Web): RequestHandler {
+  return async (request, response) => {
+    const session = fullSession(web, request, response);
+    const batches = web.season.rules.batches.map((batch) => batch.name);
+    const reads = batches.flatMap((batch) => [formRecord(batch), lateRecord(batch)]);
+    const { outcome: records } = await inSession(web, session, { reads, decide: (outcome) => ({ outcome }) });
+    const events = [
+      ...sessionEvents(records[SESSION]),
+      ...batches.flatMap((batch) => [
+        ...eventsOf(records, formRecord(batch)).map(({ action, ...event }) => ({ ...event, kind: action, batch })),
+        ...eventsOf(records, lateRecord(batch)).map(({ time, address, device }) => ({
+          time,
+          address,
+          device,
+          kind: 'late' as const,
+          batch,
+        })),
+      ]),
+    ];
+    events.sort((a, b) => b.time - a.time);
+    response.json({
+      events: events.map(({ time, ...event }) => ({ ...event, at: isoTime(time) })),
+    } satisfies HistoryView);
+  };
+}

@@ -1,0 +1,17 @@
+import type { RequestHandler } from 'express';
+import type { SeasonView } from '../api.ts';
+import type { LiveSeason } from '../live-season.ts';
+
+export function seasonRoute(season: LiveSeason): RequestHandler {
+  return (_request, response) => {
+    const { name, title, batches, rehearsal = false, elsewhere = [] } = season.rules;
+    response.json({
+      name,
+      title,
+      rehearsal,
+      elsewhere,
+      now: season.now,
+      batches: batches.map((batch) => ({ ...batch, planVersion: season.plan(batch.name)?.version })),
+    } satisfies SeasonView);
+  };
+}

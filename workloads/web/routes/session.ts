@@ -1,0 +1,153 @@
+import { createHmac } from 'node:crypto';
+import { Router, type Request, type Response } from 'express';
+import { z } from 'zod';
+import { isoTime, newOperation } from '../../cache/fact.ts';
+import { PASSWORD, SESSION, packPassword, sessionEvents, unpackPassword } from '../../cache/records/access.ts';
+import { ELIGIBLE, ROSTER, eligibleRecord, unpackRoster } from '../../cache/records/roster.ts';
+import { transact, type Records } from '../../cache/transact.ts';
+import { normalizeCode } from '../../rules/check.ts';
+import { passwordWeakness } from '../../rules/password.ts';
+import { rememberDevice } from '../access/devices.ts';
+import { isSignInPassword, isSlip, requirePassword } from '../access/passwords.ts';
+import { placeInQueue } from '../access/queueing.ts';
+import { anySession, endOf, inSession, nextSession, readSession, writeSession } from '../access/session.ts';
+import type { PasswordRequest, SessionView, SignInRequest, SignInResult, Visit } from '../api.ts';
+import type { Web } from '../context.ts';
+import { Problem } from '../problem.ts';
+import { originOf } from '../visitor.ts';
+
+export const password = z.string().max(512);
+export const signInBody = z.object({
+  // Anything that is not a number becomes one that nobody has.
+  candidateNumber: z
+    .string()
+    .max(64)
+    .transform((text) => normalizeCode(text).replace(/[^0-9A-Z]|^$/g, '_')),
+  password,
+  initialPassword: password.optional(),
+}) satisfies z.ZodType<SignInRequest>;
+export const passwordBody = z.object({ current: password, next: password }) satisfies z.ZodType<PasswordRequest>;
+
+function openSession(records: Records): Visit | undefined {
+  const [last] = sessionEvents(records[SESSION]);
+  if (last?.kind !== 'signIn' && last?.kind !== 'passwordChange') return undefined;
+  return { at: isoTime(last.time), address: last.address, device: last.device };
+}
+
+async function signIn(web: Web, request: Request, response: Response): Promise<void> {
+  const given = signInBody.parse(request.body);
+  const candidate = given.candidateNumber;
+  // The queue is checked before the read to spare the cache, and after it because a burst fills the hasher meanwhile.
+  let waiting = placeInQueue(web, request, response, candidate);
+  const read = { candidate, reads: [PASSWORD], decide: (records: Records) => ({ outcome: records[PASSWORD] }) };
+  const stored = waiting ? undefined : (await transact(web.cache, read)).outcome;
+  if ((waiting ??= placeInQueue(web, request, response, candidate))) {
+    const place = await waiting;
+    response
+      .status(202)
+      .set('Retry-After', String(Math.min(15, Math.ceil(place.waitSeconds / 2))))
+      .json(place);
+    return;
+  }
+  if (!(await isSignInPassword(web, request, given, stored)) || !stored) throw new Problem('wrong_credentials');
+
+  const id = newOperation();
+  const mustChangePassword = !unpackPassword(stored.state).chosen;
+  const { outcome } = await transact<SignInResult | undefined>(web.cache, {
+    candidate,
+    reads: [PASSWORD, SESSION],
+    change: { operation: id, origin: originOf(request) },
+    decide: (records) => {
+      if (records[PASSWORD]?.time !== stored.time) return { outcome: undefined };
+      const own = records[SESSION]?.operation === readSession(web, request)?.id;
+      const previous = own ? undefined : openSession(records);
+      return {
+        outcome: { mustChangePassword, previous },
+        writes: { [SESSION]: nextSession(records, 'signIn', request) },
+      };
+    },
+  });
+  if (!outcome) throw new Problem('wrong_credentials');
+  writeSession(web, response, { candidate, id, mustChangePassword });
+  rememberDevice(web, request, response, candidate, stored.operation);
+  response.json(outcome);
+}
+
+async function signOut(web: Web, request: Request, response: Response): Promise<void> {
+  const session = readSession(web, request);
+  if (session && (request.get('Zhiyuan-Candidate') ?? session.candidate) === session.candidate) {
+    // First, so that the browser is signed out even if the cache is away.
+    web.cookies.clear(response, 'session');
+    await transact(web.cache, {
+      candidate: session.candidate,
+      reads: [SESSION],
+      change: { operation: newOperation(), origin: originOf(request) },
+      decide: (records) => ({
+        outcome: undefined,
+        writes: endOf(session, records) ? undefined : { [SESSION]: nextSession(records, 'signOut', request) },
+      }),
+    });
+  }
+  response.status(204).end();
+}
+
+async function viewSession(web: Web, request: Request, response: Response): Promise<void> {
+  const session = anySession(web, request, response);
+  const { batches } = web.season.rules;
+  const lists = batches.filter((batch) => batch.supplementary).map((batch) => eligibleRecord(batch.name));
+  const { outcome: records } = await inSession(web, session, {
+    reads: [ROSTER, ...lists],
+    decide: (outcome) => ({ outcome }),
+  });
+  const view: SessionView = { candidateNumber: session.candidate, mustChangePassword: session.mustChangePassword };
+  const roster = records[ROSTER];
+  if (roster && !session.mustChangePassword) {
+    const { name, subjects, track, score, sex, qualifications, medicalLimits } = unpackRoster(roster.state);
+    view.candidate = {
+      name,
+      profile: { subjects, track, score, sex, qualifications, medicalLimits },
+      batches: batches
+        .filter((b) => !b.supplementary || records[eligibleRecord(b.name)]?.state === ELIGIBLE)
+        .map((b) => b.name),
+      draftKey: createHmac('sha256', web.seasonKey).update(`draft ${session.candidate}`).digest('base64'),
+    };
+  }
+  response.json(view);
+}
+
+async function changePassword(web: Web, request: Request, response: Response): Promise<void> {
+  const session = anySession(web, request, response);
+  const { candidate } = session;
+  const { current, next } = passwordBody.parse(request.body);
+  const stored = await requirePassword(web, session, current);
+  const reused = next === current || isSlip(web, candidate, stored, next);
+  const detail = reused ? '新密码不能与现在的密码或初始密码相同' : passwordWeakness(next, candidate);
+  if (detail) throw new Problem('weak_password', { detail });
+
+  const chosen = await web.hasher.turn('known', (hashing) => hashing.hash(next));
+  const id = newOperation();
+  await inSession(web, session, {
+    reads: [PASSWORD],
+    change: { operation: id, origin: originOf(request) },
+    decide: (records) => ({
+      outcome: undefined,
+      writes: {
+        [PASSWORD]: packPassword({ ...stored, chosen }),
+        [SESSION]: nextSession(records, 'passwordChange', request),
+      },
+    }),
+  });
+  // In place of a renewal of the cookie that has just ended.
+  response.removeHeader('Set-Cookie');
+  writeSession(web, response, { candidate, id, mustChangePassword: false });
+  rememberDevice(web, request, response, candidate, id);
+  response.json({ mustChangePassword: false } satisfies SignInResult);
+}
+
+export function sessionRoutes(web: Web): Router {
+  return Router()
+    .post('/session', (request, response) => signIn(web, request, response))
+    .get('/session', (request, response) => viewSession(web, request, response))
+    .delete('/session', (request, response) => signOut(web, request, response))
+    .put('/password', (request, response) => changePassword(web, request, response));
+}

@@ -1,0 +1,134 @@
+// A save, a confirmation or an unlock, from a checked request to a receipt.
+import { CacheUnavailable } from '../cache/connection.ts';
+import { isoTime, type Origin } from '../cache/fact.ts';
+import { SESSION, unpackSession } from '../cache/records/access.ts';
+import { formRecord, lateRecord, packChoices, packForm, unpackChoices, unpackForm } from '../cache/records/form.ts';
+import { receiptFor } from '../cache/records/receipt.ts';
+import { ELIGIBLE, ROSTER, eligibleRecord, unpackRoster } from '../cache/records/roster.ts';
+import { transact, type Decision, type Records } from '../cache/transact.ts';
+import { checkForm } from '../rules/check.ts';
+import { applyRequest, revise, type FormAction, type FormRequest, type StoredForm } from '../rules/counting.ts';
+import type { Choice, ChoiceProblem } from '../rules/form.ts';
+import type { BatchRules } from '../rules/season.ts';
+import { endOf, inSession, type Session } from './access/session.ts';
+import type { Receipt } from './api.ts';
+import type { Web } from './context.ts';
+import { Problem } from './problem.ts';
+
+export interface Submission {
+  session: Session;
+  batch: BatchRules;
+  action: FormAction;
+  revision: number;
+  /** Normalized; none for a confirmation or an unlock. */
+  choices: Choice[];
+  operation: string;
+  origin: Origin & { address: string };
+}
+
+type Stamped = Submission & { packed: string; receipt: string };
+
+/** `time` is the first attempt's, for a repeat. */
+type Outcome = Problem | { revision: number; time?: number };
+
+const MAX_LATE_ATTEMPTS = 50;
+
+/** The errors in a form by today's plan and roster; undefined while this pod lacks the plan. */
+export function formErrors(
+  web: Web,
+  batch: BatchRules,
+  records: Records,
+  choices: Choice[],
+): ChoiceProblem[] | undefined {
+  const plan = web.season.plan(batch.name)?.plan;
+  const roster = records[ROSTER];
+  return plan && roster && checkForm(choices, { batch, plan, profile: unpackRoster(roster.state) }).errors;
+}
+
+function refusalOf(web: Web, { batch, choices, session }: Submission, records: Records): Problem | undefined {
+  const end = endOf(session, records);
+  if (end) return end;
+  if (batch.supplementary && records[eligibleRecord(batch.name)]?.state !== ELIGIBLE)
+    return new Problem('not_eligible');
+  const errors = formErrors(web, batch, records, choices);
+  if (!errors) return new Problem('no_plan', { retryAfter: 5 });
+  return errors.length > 0 ? new Problem('invalid_form', { errors }) : undefined;
+}
+
+function isFree(web: Web, batch: BatchRules, records: Records, form: StoredForm | undefined): boolean {
+  const limited = batch.maxChanges !== undefined || batch.counts === 'Confirmed';
+  return (
+    limited && form !== undefined && (formErrors(web, batch, records, unpackChoices(form.choices))?.length ?? 0) > 0
+  );
+}
+
+function requestOf({ action, revision, packed, receipt, origin }: Stamped, records: Records): FormRequest {
+  const { device } = unpackSession(records[SESSION]?.state ?? '[]');
+  return { action, revision, choices: packed, receipt, address: origin.address, device };
+}
+
+function decide(web: Web, submission: Stamped, records: Records): Decision<Outcome> {
+  const { batch, operation, receipt } = submission;
+  const stored = records[formRecord(batch.name)];
+  const form = stored && unpackForm(stored);
+  // A repeat comes before every check: what has counted must be told so, whatever has happened since.
+  if (form && stored.operation === operation)
+    return { outcome: form.receipt === receipt ? form : new Problem('operation_reused') };
+  const refusal = refusalOf(web, submission, records);
+  if (refusal) return { outcome: refusal };
+  const next = applyRequest(batch, form, requestOf(submission, records), isFree(web, batch, records, form));
+  if (typeof next === 'string') return { outcome: new Problem(next) };
+  return { outcome: { revision: next.revision }, writes: { [formRecord(batch.name)]: packForm(next) } };
+}
+
+async function noteLateAttempt(web: Web, submission: Stamped): Promise<void> {
+  const { session, batch, operation, origin, packed } = submission;
+  const record = lateRecord(batch.name);
+  await inSession(web, session, {
+    reads: [record],
+    change: { operation, origin },
+    decide: (records) => {
+      const stored = records[record];
+      const last = stored && unpackForm(stored);
+      if (stored?.operation === operation || (last?.revision ?? 0) >= MAX_LATE_ATTEMPTS) return { outcome: undefined };
+      const attempt = revise(
+        last,
+        { choices: packed, changes: 0, unlocks: 0, locked: false },
+        requestOf(submission, records),
+      );
+      return { outcome: undefined, writes: { [record]: packForm(attempt) } };
+    },
+  });
+}
+
+/** Whether the outcome stands even outside the window: the result of an earlier attempt, or the end of the session. */
+function outlastsWindow(outcome: Outcome): boolean {
+  if (!(outcome instanceof Problem)) return outcome.time !== undefined;
+  return ['signed_out', 'session_replaced', 'operation_reused'].includes(outcome.code);
+}
+
+export async function submit(web: Web, submission: Submission): Promise<Receipt> {
+  const { session, batch, action, revision, operation, origin } = submission;
+  const packed = packChoices(submission.choices);
+  const receipt = receiptFor(web.seasonKey, session.candidate, batch.name, operation, action, revision, packed);
+  const stamped = { ...submission, packed, receipt };
+  const reads = [SESSION, ROSTER, formRecord(batch.name), ...(batch.supplementary ? [eligibleRecord(batch.name)] : [])];
+
+  const { outcome, window, time } = await transact(web.cache, {
+    candidate: session.candidate,
+    reads,
+    batch: batch.name,
+    change: { operation, origin },
+    decide: (records) => decide(web, stamped, records),
+  }).catch((error: unknown) => {
+    throw error instanceof CacheUnavailable ? Object.assign(new Problem('unconfirmed'), { cause: error }) : error;
+  });
+
+  if (window !== 'open' && !outlastsWindow(outcome)) {
+    // The refusal is true whether or not the evidence could be stored.
+    if (window === 'closed') await noteLateAttempt(web, stamped).catch(() => undefined);
+    throw new Problem(window === 'closed' ? 'closed' : 'not_open');
+  }
+  if (outcome instanceof Problem) throw outcome;
+  return { revision: outcome.revision, savedAt: isoTime(outcome.time ?? time), receipt };
+}
