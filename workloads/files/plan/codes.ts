@@ -41,19 +41,11 @@ function schoolWithGroup(entry: Entry<PlanField>): Coded {
   return { code: code.toUpperCase(), name, from: '院校专业组代码' };
 }
 
-function schoolAndGroup(entry: Entry<PlanField>, school: Coded, digits: Digits): [Coded, Coded] {
-  const bracketed = SCHOOL_AND_GROUP.exec(school.code);
-  if (bracketed)
-    return [
-      { ...school, code: bracketed[1] ?? '' },
-      { ...school, code: bracketed[2] ?? '' },
-    ];
-  if (!entry.has('院校专业组代码') || (school.code && entry.has('专业组代码'))) {
-    return [school, ownGroup(entry, '专业组代码', school.code)];
-  }
+function fromOneColumn(entry: Entry<PlanField>, school: Coded, digits: Digits): [Coded, Coded] {
   const both = schoolWithGroup(entry);
   const name = (school.name || both.name).replace(GROUP_SUFFIX, '');
-  if (school.code) return [{ ...school, name }, ownGroup(entry, '院校专业组代码', school.code)];
+  // In 云汀大学(04) beside Z90104, the brackets hold the group, not the school's code.
+  if (!both.code.endsWith(school.code)) return [{ ...school, name }, ownGroup(entry, '院校专业组代码', school.code)];
   const [code = '', group = ''] = splitSchool(both.code, digits.院校代码) ?? [];
   if (both.code && !code) {
     const advice = '请分成两列，或用 --digits 院校代码=位数 说明。';
@@ -63,6 +55,18 @@ function schoolAndGroup(entry: Entry<PlanField>, school: Coded, digits: Digits):
     { ...both, code, name },
     { ...both, code: group },
   ];
+}
+
+function schoolAndGroup(entry: Entry<PlanField>, school: Coded, digits: Digits): [Coded, Coded] {
+  const [, code, group] = SCHOOL_AND_GROUP.exec(school.code) ?? [];
+  if (code && group)
+    return [
+      { ...school, code },
+      { ...school, code: group },
+    ];
+  const hasOwnColumns = school.code && entry.has('专业组代码');
+  if (entry.has('院校专业组代码') && !hasOwnColumns) return fromOneColumn(entry, school, digits);
+  return [school, ownGroup(entry, '专业组代码', school.code)];
 }
 
 /** Codes of one kind have one length, so a short one among long ones has lost its zeros to a spreadsheet. */

@@ -9,6 +9,8 @@ export interface Coded {
   from: PlanField;
 }
 
+type CodeAndName = Omit<Coded, 'from'>;
+
 const OPENING = /^[0-9A-Z０-９Ａ-Ｚ]+/i;
 const BRACKETED_FIRST = /^[[(（【](?<code>[0-9A-Z]+)[\])）】] ?(?<name>.+)$/i;
 const BRACKETED_LAST = /^(?<name>.+?) ?[[(（【](?<code>[0-9A-Z]*\d[0-9A-Z]*)[\])）】]$/i;
@@ -24,14 +26,18 @@ function usualLength(entries: Entry<PlanField>[], field: PlanField): number {
   return [...counts].sort((a, b) => b[1] - a[1] || a[0] - b[0])[0]?.[0] ?? 0;
 }
 
-function unfuse(text: string, length: number): { code: string; name: string } {
-  const apart = (BRACKETED_FIRST.exec(text) ?? SET_APART.exec(text))?.groups;
-  if (apart) return { code: apart.code ?? '', name: apart.name ?? '' };
+function byPattern(pattern: RegExp, text: string): CodeAndName | undefined {
+  return pattern.exec(text)?.groups as CodeAndName | undefined;
+}
+
+function unfuse(text: string, length: number): CodeAndName {
+  const apart = byPattern(BRACKETED_FIRST, text) ?? byPattern(SET_APART, text);
+  if (apart) return apart;
   const opening = OPENING.exec(text)?.[0] ?? '';
   // One digit too many is a longer code (100 after 99), where 3D or MBA is the start of a name.
   const code = /^\d+$/.test(opening) ? opening : opening.slice(0, length);
   if (code) return { code, name: text.slice(code.length) };
-  return { code: '', name: text, ...BRACKETED_LAST.exec(text)?.groups };
+  return byPattern(BRACKETED_LAST, text) ?? { code: '', name: text };
 }
 
 /** Reads a code and a name from their own columns or, where the code has none, from the name's. */

@@ -3,7 +3,7 @@ import { type Problem, quote } from '../problem.ts';
 import { Entry } from '../table/entry.ts';
 import type { ColumnUse } from '../table/header.ts';
 import { readTable, type TableOptions } from '../table/read.ts';
-import { type Digits, readCodes } from './codes.ts';
+import { type Codes, type Digits, readCodes } from './codes.ts';
 import { byBatchLabel, conflictsIn } from './conflicts.ts';
 import { PLAN_FORMAT, type PlanField } from './format.ts';
 import { restrictionsIn } from './restrictions.ts';
@@ -64,6 +64,17 @@ function unknownConfirmations(confirm: string[], proposals: Proposal[]): Problem
     .map((name) => ({ row: 0, column: '', message: `文件里没有${quote(name)}这项待确认的限制。` }));
 }
 
+/** Names might have held the codes. Where none does, the fault is the header's, not each row's. */
+function lackingColumns(allCodes: Codes[], columns: ColumnUse[]): Problem | undefined {
+  const lacking = (['院校代码', '专业代码'] as const).filter(
+    (kind) =>
+      !columns.some(({ field }) => field === kind) &&
+      allCodes.every(({ [kind]: { code, from } }) => !code && from !== '院校专业组代码'),
+  );
+  if (allCodes.length === 0 || lacking.length === 0) return undefined;
+  return { row: 0, column: '', message: `缺少这些列：${lacking.join('、')}。` };
+}
+
 export async function readPlan(input: Readable, options: PlanOptions = {}): Promise<PlanReading> {
   const { digits = {}, confirm = [] } = options;
   const entries: Entry<PlanField>[] = [];
@@ -73,7 +84,10 @@ export async function readPlan(input: Readable, options: PlanOptions = {}): Prom
     if (item instanceof Entry) entries.push(item);
     else ofFile.push(item);
   }
-  const rows = readCodes(entries, digits).flatMap((codes, index) => {
+  const allCodes = readCodes(entries, digits);
+  const lacking = lackingColumns(allCodes, columns);
+  if (lacking) return { rows: [], problems: [...ofFile, lacking], columns, unchecked: [], proposals: [] };
+  const rows = allCodes.flatMap((codes, index) => {
     const entry = entries[index] as Entry<PlanField>;
     const row = readRow(entry, codes, options);
     return entry.problems.length > 0 ? [] : [row];

@@ -27,7 +27,7 @@ export interface RowOptions {
 type PlanEntry = Entry<PlanField>;
 
 function parseSeats(text: string): number | Refusal {
-  const digits = /^(\d{1,6}|\d{1,3},\d{3})(?:\.0{1,2})?[人名个]?$/.exec(compact(text))?.[1];
+  const digits = /^(\d{1,6}|\d{1,3},\d{3})[人名个]?$/.exec(compact(text))?.[1];
   return digits ? Number(digits.replace(',', '')) : new Refusal('不是人数。请写一个整数。');
 }
 

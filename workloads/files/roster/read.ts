@@ -3,7 +3,6 @@ import { CANDIDATE_NUMBER } from '../../rules/candidate.ts';
 import { type Problem, Refusal } from '../problem.ts';
 import { Entry } from '../table/entry.ts';
 import { readTable, type TableOptions } from '../table/read.ts';
-import { compact } from '../table/row.ts';
 import { readFields, type RosterFields } from './fields.ts';
 import { ELIGIBLE_FORMAT, ROSTER_FORMAT } from './format.ts';
 
@@ -15,7 +14,10 @@ export interface RosterRow {
 }
 
 function parseCandidate(text: string): string | Refusal {
-  const number = compact(text);
+  const number = text
+    .normalize('NFKC')
+    .toUpperCase()
+    .replace(/(?<=\d) (?=\d)/g, '');
   if (/^\d([.,]\d+)?E\+\d+$|^\d[.,]\d+E\d+$/.test(number)) {
     return new Refusal('已被表格软件四舍五入，无法还原。请从原始数据重新导出，并把这一列设为文本。');
   }

@@ -11,10 +11,14 @@ export interface Row {
 export const MAX_COLUMNS = 256;
 export const MEGABYTE = 1_000_000;
 
-/** Drops padding, invisible characters, and the `="001"` and `'001` that guard leading zeros. */
+const INVISIBLE = /[\u00AD\u200B\u200E\u200F\u202A-\u202E\u2060\uFEFF]/g;
+/** `="001"` and `'001` guard leading zeros, and `102.0` is a whole number that has been through a program. */
+const DRESSED = /^(?:="(.*)"|['’](\w+)|(\d{1,15})\.00?)$/;
+
+/** A cell's text without padding, line breaks and invisible characters. */
 export function tidy(cell: string): string {
-  const visible = cell.replace(/\p{Cf}/gu, '').replace(/[\s\p{Cc}]+/gu, ' ');
-  return visible.trim().replace(/^="(.*)"$|^['’](\w+)$/, '$1$2');
+  const visible = cell.replace(INVISIBLE, '').replace(/[\s\p{Cc}]+/gu, ' ');
+  return visible.trim().replace(DRESSED, '$1$2$3');
 }
 
 /** Full-width forms as their plain ones, in upper case and without spaces. */

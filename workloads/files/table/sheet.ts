@@ -1,18 +1,25 @@
 import { type Problem, quote } from '../problem.ts';
 import { Entry } from './entry.ts';
 import { type ChosenColumns, findHeader, type Format, type Header } from './header.ts';
-import type { Row } from './row.ts';
+import { compact, type Row } from './row.ts';
 
 /** The header must be among this many of a sheet's first rows that are not empty. */
 const SEARCHED = 50;
-const ASIDE = /^[#*※(（]|^(注|附注|备注|说明|制表|审核|打印|导出|(数据|资料)?来源|第\d+页|共\d+|以下空白)/;
-const TOTAL = /^([合总小共]计|TOTAL)([:：(（\d]|$)/i;
-const CODED = /^[\w.+[\]]+$|^\w{3,}(?![\w年-])/;
+const NOTE = /^(注|附注|备注|说明|制表|审核|打印|导出|(数据|资料)?来源|第\d+页|共\d+|以下空白)/;
+const MARKED = /^[#*※(]/;
+const TOTAL = /^([合总小共]计|TOTAL)([:(\d]|$)/;
+/** A code or a number, whole or damaged. */
+const CODED = /^[\w.,+[\]]+$|^\w{3,}(?![\w年-])|\d{10}|^#[A-Z]+[!?/]/;
 const SENTENCE = 6;
 
 export type Item<Field extends string> = Entry<Field> | Problem;
 
 const wording = ({ cells }: Row): string => cells.filter(Boolean).join('\n');
+
+/** A data row may open with its 备注, or with a name such as 注册会计师, but then it has a code somewhere. */
+function isNote([opening = '', ...rest]: string[]): boolean {
+  return NOTE.test(compact(opening)) && !rest.some((cell) => CODED.test(compact(cell)));
+}
 
 /** Takes one sheet's rows in order, and tells the data from the titles, totals and notes around it. */
 export class Sheet<Field extends string> {
@@ -72,11 +79,12 @@ export class Sheet<Field extends string> {
   #kindOf(row: Row, header: Header<Field>): 'data' | 'aside' | 'sentence' {
     if (this.#furniture.has(wording(row))) return 'aside';
     const filled = row.cells.filter(Boolean);
-    const opening = (filled[0] ?? '').replaceAll(' ', '');
-    if (TOTAL.test(opening)) return 'aside';
-    const hasCode = [...header.columns.values()].some((index) => CODED.test(row.cells[index] ?? ''));
-    if (hasCode || /^#[A-Z]/.test(opening)) return 'data';
-    if (ASIDE.test(opening)) return 'aside';
-    return filled.length === 1 && opening.length >= SENTENCE ? 'sentence' : 'data';
+    const opening = compact(filled[0] ?? '');
+    if (TOTAL.test(opening) || isNote(filled)) return 'aside';
+    if (filled.length > 1) return 'data';
+    const isRead = [...header.columns.values()].some((index) => row.cells[index]);
+    if (isRead && CODED.test(opening)) return 'data';
+    if (MARKED.test(opening)) return 'aside';
+    return opening.length >= SENTENCE ? 'sentence' : 'data';
   }
 }

@@ -1,0 +1,151 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { PassThrough, Readable, Writable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { setImmediate } from 'node:timers/promises';
+import { read, utils } from '@e965/xlsx';
+import { parse } from 'csv-parse/sync';
+import { describe, expect, test } from 'vitest';
+import { indexPlan } from '../../rules/plan.ts';
+import { FormsDigest } from '../digest.ts';
+import { writePasswords } from './passwords.ts';
+import { writeExport } from './write.ts';
+import { writeXlsx } from './xlsx.ts';
+
+const batch = { shape: 'Group', majorsPerChoice: 2, closesAt: 1000 };
+const offer = { school: '0001', schoolName: '云汀大学', group: '01', seats: 1 };
+const plan = indexPlan([
+  { ...offer, major: '001', majorName: '法学', track: '历史' },
+  { ...offer, major: '001', majorName: '药学', track: '物理' },
+  { ...offer, major: '002', majorName: '英语,"A&B" <_x0041_>' },
+]);
+const choices = [
+  { school: '0001', group: '01', majors: ['001', '002'], acceptsReassignment: true },
+  { school: '0009', group: '01', majors: ['001'] },
+];
+const form = (candidate, more) => ({
+  candidate,
+  name: '考生',
+  revision: 2,
+  savedAt: '2027-06-29T20:00:00Z',
+  receipt: '07AB',
+  choices,
+  ...more,
+});
+const forms = [form('0001', { track: '物理' }), form('0002', { name: '=1+1' })];
+
+async function written(write) {
+  const out = new PassThrough();
+  const [result, bytes] = await Promise.all([write(out), buffer(out)]);
+  return { result, bytes };
+}
+const exported = (format, more) =>
+  written((out) => writeExport(out, format, { batch, plan, forms: Readable.from(forms), ...more }));
+const sheetsOf = (bytes) =>
+  Object.values(read(bytes).Sheets).map((sheet) => utils.sheet_to_json(sheet, { header: 1, defval: '' }));
+
+function digestOf(some) {
+  const digest = new FormsDigest();
+  for (const each of some) digest.add(each);
+  return digest.finish();
+}
+
+test('the CSV has a row a choice, plain codes, names beside them and no formula', async () => {
+  const { result, bytes } = await exported('csv');
+  const lines = bytes.toString().split('\r\n');
+  expect(result).toEqual({ ...digestOf(forms), forms: 2, rows: 4 });
+  expect(lines.slice(0, 3)).toEqual([
+    '\uFEFF考生号,志愿序号,院校代码,专业组代码,专业代码1,专业代码2,服从调剂,回执码,姓名,院校名称,专业名称1,专业名称2,版本,保存时间,状态,封存摘要',
+    '0001,1,0001,01,001,002,是,07AB,考生,云汀大学,药学,"英语,""A&B"" <_x0041_>",2,2027-06-30T04:00:00.000+08:00,临时（未封存）,',
+    '0001,2,0009,01,001,,否,07AB,考生,（不在现行计划中）,（不在现行计划中）,,2,2027-06-30T04:00:00.000+08:00,临时（未封存）,',
+  ]);
+  expect(lines[3]).toContain(",'=1+1,云汀大学,法学 / 药学,");
+});
+
+test('the seal stands on the first row, until the deadline moves past it', async () => {
+  const seal = { number: 2, closesAt: 1000, ...digestOf(forms) };
+  const rowsOf = async (more) => parse((await exported('csv', more)).bytes, { bom: true, columns: true });
+  const sealed = await rowsOf({ seal });
+  expect(sealed.map((row) => row.封存摘要)).toEqual([seal.digest, '', '', '']);
+  expect(sealed[3].状态).toBe('已封存（第2次）');
+  expect((await rowsOf({ seal, batch: { ...batch, closesAt: 2000 } }))[0]).toMatchObject({
+    状态: '临时（未封存）',
+    封存摘要: '',
+  });
+});
+
+test("the manual's Python recomputes the digest from the file, and another from an altered file", async () => {
+  const [, snippet] = /```python\n(.*?)```/s.exec(
+    readFileSync(new URL('../../../docs/files.md', import.meta.url), 'utf8'),
+  );
+  const recompute = (input) => execFileSync('python3', ['-c', snippet], { input, encoding: 'utf8' }).trim();
+  const { result, bytes } = await exported('csv');
+  expect(recompute(bytes)).toBe(result.digest);
+  expect(recompute(bytes.toString().replace('001,002,是', '002,001,是'))).not.toBe(result.digest);
+  const single = [form('0001', { choices: [{ school: '0001', majors: ['002'] }] })];
+  const major = await exported('csv', {
+    batch: { ...batch, shape: 'Major', majorsPerChoice: 1 },
+    forms: Readable.from(single),
+  });
+  expect(recompute(major.bytes)).toBe(major.result.digest);
+});
+
+test('the digest refuses forms out of order', () => {
+  expect(() => digestOf(forms.toReversed())).toThrow('byte order');
+});
+
+test('the XLSX holds the same cells as text', async () => {
+  const rows = parse((await exported('csv')).bytes.toString().replaceAll("'=", '='), { bom: true });
+  expect(sheetsOf((await exported('xlsx')).bytes)).toEqual([rows]);
+});
+
+test('the XLSX goes on in another sheet at the row limit, between forms', async () => {
+  const together = [[['1'], ['2']], [['3']], [['4'], ['5']], [['6'], ['7']]];
+  const { bytes } = await written((out) => writeXlsx(out, ['头'], Readable.from(together), 4));
+  expect(sheetsOf(bytes).map((rows) => rows.join(''))).toEqual(['头123', '头45', '头67']);
+});
+
+describe.each(['csv', 'xlsx'])('writing %s', (format) => {
+  test('waits for a slow reader, and stops reading forms when it fails', async () => {
+    let [taken, closed] = [0, false];
+    async function* many() {
+      try {
+        while (taken < 200_000) yield form(String(1e9 + taken++));
+      } finally {
+        closed = true;
+      }
+    }
+    const stuck = new Writable({ write() {} });
+    const writing = writeExport(stuck, format, { batch, plan, forms: many() });
+    for (let [idle, seen] = [0, 0]; idle < 20_000; seen = taken) {
+      await setImmediate();
+      idle = taken === seen ? idle + 1 : 0;
+    }
+    stuck.destroy(new Error('disk full'));
+    await expect(writing).rejects.toThrow('disk full');
+    expect(taken).toBeLessThan(200_000);
+    await expect.poll(() => closed, { timeout: 30_000 }).toBe(true);
+  });
+
+  test('fails, and does not finish the file, when the forms do', async () => {
+    async function* failing() {
+      yield forms[0];
+      throw new Error('connection lost');
+    }
+    const out = new PassThrough().resume();
+    await expect(writeExport(out, format, { batch, plan, forms: failing() })).rejects.toThrow('connection lost');
+    expect(out.writableFinished).toBe(false);
+  });
+
+  test('refuses a choice with more majors than there are columns', async () => {
+    const source = { batch: { ...batch, majorsPerChoice: 1 }, plan, forms: Readable.from(forms) };
+    await expect(writeExport(new PassThrough().resume(), format, source)).rejects.toThrow('majorsPerChoice');
+  });
+});
+
+test('passwords are written as they are, beside a name that cannot run', async () => {
+  const { bytes } = await written((out) =>
+    writePasswords(out, [{ candidate: '0001', name: '@考生', password: 'k7-x2' }]),
+  );
+  expect(bytes.toString()).toBe("\uFEFF考生号,姓名,初始密码\r\n0001,'@考生,k7-x2\r\n");
+});

@@ -1,0 +1,90 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { planChange } from './change.ts';
+import { describeChange } from './describe.ts';
+
+const main = { name: 'main', title: '本科批', planLabels: ['本科（普通）'], shape: 'Major' };
+const later = { name: 'later', title: '专科批', planLabels: [], shape: 'Group' };
+const major = (code, more) => ({
+  school: '0001',
+  schoolName: '云汀大学',
+  major: code,
+  majorName: '法学',
+  seats: 1,
+  ...more,
+});
+const inFile = (rows, batchLabel) => rows.map((row, index) => ({ ...row, row: index + 2, batchLabel }));
+const change = (rows, { stored = [], batch, batches = [main, later] } = {}) =>
+  planChange({ batches, stored: new Map([['main', stored]]), rows, batch });
+const messages = ({ problems }) => problems.map(({ message }) => message).join('\n');
+
+test('rows go to the batch whose title or label they bear, without their place in the file', () => {
+  const grouped = major('03', { group: '01' });
+  const rows = [
+    ...inFile([major('01')], '本科批'),
+    ...inFile([major('02')], '本科 (普通)'),
+    ...inFile([grouped], '专科批'),
+  ];
+  expect(change(rows).batches.map(({ name, rows }) => [name, rows])).toStrictEqual([
+    ['main', [major('01'), major('02')]],
+    ['later', [grouped]],
+  ]);
+});
+
+test('a label of no batch stops the import, unless one batch is asked for', () => {
+  const rows = [...inFile([major('01')], '本科批'), ...inFile([major('01'), major('02')], '艺术批')];
+  expect(change(rows).batches).toEqual([]);
+  expect(messages(change(rows))).toContain('“艺术批”（共 2 行）');
+  expect(change(rows, { batch: 'main' })).toMatchObject({ problems: [], skipped: [{ label: '艺术批', rows: 2 }] });
+  expect(messages(change(rows, { batch: 'later' }))).toContain('没有专科批');
+  expect(messages(change(rows, { batch: 'other' }))).toContain('没有这个批次');
+});
+
+test('a file without 批次 needs a batch, unless the season has only one', () => {
+  const rows = inFile([major('01')]);
+  expect(messages(change(rows))).toContain('--batch');
+  expect(change(rows, { batch: 'main' }).batches).toHaveLength(1);
+  expect(change(rows, { batches: [main] }).batches).toHaveLength(1);
+});
+
+test('rows must fit the shape of their batch, and not repeat under another label', () => {
+  expect(messages(change(inFile([major('01')], '专科批')))).toContain('没有专业组代码');
+  expect(messages(change(inFile([major('01', { group: '01' })], '本科批')))).toContain('却有专业组代码');
+  expect(messages(change([...inFile([major('01')], '本科批'), ...inFile([major('01')], '本科(普通)')]))).toContain(
+    '重复',
+  );
+});
+
+test('only the tracks in the file are replaced, and the difference is shown', () => {
+  const physics = (code, more) => major(code, { track: '物理', ...more });
+  const history = major('01', { track: '历史' });
+  const stored = [physics('01'), physics('02'), physics('03'), history];
+  const incoming = [physics('01'), physics('02', { seats: 5 }), physics('04')];
+  const result = change(inFile(incoming, '本科批'), { stored });
+  expect(result.batches[0]).toMatchObject({
+    rows: [history, ...incoming],
+    added: [physics('04')],
+    removed: [physics('03')],
+  });
+  expect(describeChange(result)).toContain('新增 1 行，修改 1 行，删除 1 行，导入后共 4 行');
+  expect(describeChange(result)).toContain('计划数“1”→“5”');
+});
+
+test('the difference accounts for every row, and importing twice changes nothing', () => {
+  const row = fc.record({
+    code: fc.constantFrom('01', '02', '03'),
+    track: fc.constantFrom('物理', '历史', undefined),
+    seats: fc.nat(1),
+  });
+  const plans = fc
+    .uniqueArray(row, { minLength: 1, selector: ({ code, track }) => code + track })
+    .map((rows) => rows.map(({ code, ...more }) => major(code, more)));
+  const holds = (stored, incoming) => {
+    const [first] = change(inFile(incoming, '本科批'), { stored }).batches;
+    expect(first.rows).toHaveLength(stored.length + first.added.length - first.removed.length);
+    expect(first.rows).toEqual(expect.arrayContaining(incoming));
+    const [second] = change(inFile(incoming, '本科批'), { stored: first.rows }).batches;
+    expect(second).toMatchObject({ rows: first.rows, added: [], removed: [], changed: [] });
+  };
+  fc.assert(fc.property(plans, plans, holds), { seed: 1 });
+});
