@@ -20,7 +20,12 @@ const PACKAGES = {
     service: 'postgresql',
     programs: ['usr/lib/postgresql/*/bin/postgres', 'usr/lib/postgresql/*/bin/initdb'],
   },
-  chromium: { minimum: 100, debian: 'chromium', programs: ['usr/lib/chromium/chromium'] },
+  chromium: {
+    minimum: 100,
+    debian: 'chromium',
+    extras: ['fonts-wqy-microhei'],
+    programs: ['usr/lib/chromium/chromium'],
+  },
 };
 
 const has = (command) => spawnSync(command, ['--version']).status === 0;
