@@ -51,7 +51,7 @@ describe('a table reads the same', () => {
       'under titles and above totals and notes': `某省计划,\n\n${CLEAN},\n合计,2\n注：以章程为准\n最终解释权归考试院\n`,
       'with title and header repeated on each page':
         '某省计划\n代码,名称\n001,甲\n第1页\n某省计划\n代码,名称\n002,乙\n',
-      'with padding, marks and guarded zeros': `"*代\n码", 名称（全称）\n="001",　甲\u200b\n'002\t, "乙"\n`,
+      'with padding, marks and guarded zeros': `"*代\n码", 名称（全称）\n="001",\u3000甲\u200b\n'002\t, "乙"\n`,
       'under a header of two rows': '院校,\n代码,名称\n001,甲\n002,乙\n',
       'as XLSX': workbook({ 表: { rows: [HEADER, ...ROWS] } }),
       'as XLSM': workbook({ 表: { rows: [HEADER, ...ROWS] } }, 'xlsm'),

@@ -4,7 +4,7 @@ import { csvRows, type HeaderCount } from './csv.ts';
 import { MEGABYTE, type Row } from './row.ts';
 
 const HEAD = 64_000;
-const MAX_WORKBOOK = 50 * MEGABYTE;
+const MAX_WORKBOOK = 100 * MEGABYTE;
 const ZIP_OR_XLS = /^(504b0304|d0cf11e0)/;
 
 export interface Source {
