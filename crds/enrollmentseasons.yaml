@@ -243,6 +243,38 @@ spec:
                   type: string
                   maxLength: 40
                   format: date-time
+                rehearsal:
+                  default: false
+                  description: Nothing filed here counts, and every page says so.
+                  type: boolean
+                elsewhere:
+                  default: []
+                  description: Other provinces' sites, for students who come to the wrong one.
+                  maxItems: 64
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      prefix:
+                        type: string
+                        minLength: 1
+                        maxLength: 14
+                        pattern: ^[0-9A-Z]+$
+                        description: How its candidate numbers begin.
+                      title:
+                        type: string
+                        minLength: 1
+                        maxLength: 60
+                        description: Shown to students.
+                      url:
+                        type: string
+                        minLength: 1
+                        maxLength: 300
+                        pattern: ^https:\/\/[^\s/]\S*$
+                    required:
+                      - prefix
+                      - title
+                      - url
                 cache:
                   default: {}
                   type: object
@@ -253,18 +285,12 @@ spec:
                       type: integer
                       minimum: 1
                       maximum: 64
-                      x-kubernetes-validations:
-                        - rule: self == oldSelf
-                          message: is fixed once the season exists
                     replicas:
                       default: 1
                       description: "Copies of each primary. 0 is for trials: a save is then on one disk only."
                       type: integer
                       minimum: 0
                       maximum: 3
-                      x-kubernetes-validations:
-                        - rule: self >= oldSelf
-                          message: cannot be lowered once the season exists
                     bytesPerChoice:
                       default: 1000
                       description: Memory for each choice of each candidate.
@@ -816,11 +842,16 @@ spec:
             - rule: "!has(oldSelf.status) || !has(oldSelf.status.batches) || oldSelf.spec.batches.all(was,
                 !oldSelf.status.batches.exists(s, s.name == was.name && s.opened) || self.spec.batches.all(now, now.name
                 != was.name || (now.closesAt >= was.closesAt || (has(now.shortenDeadlineFrom) && now.shortenDeadlineFrom
-                == was.closesAt && !(has(was.shortenDeadlineFrom) && was.shortenDeadlineFrom ==
-                now.shortenDeadlineFrom)))))"
+                == was.closesAt && !(has(was.shortenDeadlineFrom) && was.shortenDeadlineFrom == was.closesAt)))))"
               message: "closesAt cannot move earlier once the batch has opened: was the deadline extended since this file was written?
                 If you mean it, set shortenDeadlineFrom to the current closesAt in the same edit"
               fieldPath: .spec.batches
+            - rule: self.spec.cache.shards == oldSelf.spec.cache.shards
+              message: is fixed once the season exists
+              fieldPath: .spec.cache.shards
+            - rule: self.spec.rehearsal == oldSelf.spec.rehearsal
+              message: is fixed once the season exists
+              fieldPath: .spec.rehearsal
             - rule: "!has(oldSelf.spec.database) || has(self.spec.database)"
               message: cannot be removed once it is set
               fieldPath: .spec.database

@@ -11,10 +11,8 @@ export const KIND = 'EnrollmentSeason';
 export const PLURAL = 'enrollmentseasons';
 
 const cache = z.strictObject({
-  shards: withRules(count(1, 64), [{ cel: 'self == oldSelf', message: 'is fixed once the season exists' }])
-    .default(3)
-    .describe('Primaries. Fixed once the season exists.'),
-  replicas: withRules(count(0, 3), [{ cel: 'self >= oldSelf', message: 'cannot be lowered once the season exists' }])
+  shards: count(1, 64).default(3).describe('Primaries. Fixed once the season exists.'),
+  replicas: count(0, 3)
     .default(1)
     .describe('Copies of each primary. 0 is for trials: a save is then on one disk only.'),
   bytesPerChoice: count(10, 100_000).default(1000).describe('Memory for each choice of each candidate.'),
@@ -102,6 +100,14 @@ const batches = z
   })
   .meta({ 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['name'] });
 
+const otherSite = z.strictObject({
+  prefix: text(14)
+    .regex(/^[0-9A-Z]+$/, 'must be digits or capital letters')
+    .describe('How its candidate numbers begin.'),
+  title: text(60).describe('Shown to students.'),
+  url: text(300).regex(/^https:\/\/[^\s/]\S*$/, 'must be an https:// address'),
+});
+
 const image = text(512).regex(/^\S+$/, 'must have no spaces').optional();
 
 const spec = withRules(
@@ -114,6 +120,12 @@ const spec = withRules(
     archiveAt: time
       .optional()
       .describe('When to stop web, cache and flush, once every batch is sealed. Clearing it brings them back.'),
+    rehearsal: z.boolean().default(false).describe('Nothing filed here counts, and every page says so.'),
+    elsewhere: z
+      .array(otherSite)
+      .max(64)
+      .default([])
+      .describe("Other provinces' sites, for students who come to the wrong one."),
     cache: cache.prefault({}),
     database: database.optional().describe('Needed on a cluster. `zhiyuan up` ignores it.'),
     ingress: ingress.optional().describe('Without it there is only the web Service. `zhiyuan up` ignores it.'),

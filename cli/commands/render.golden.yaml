@@ -387,6 +387,11 @@ spec:
                     secretKeyRef:
                       name: trial-database
                       key: uri
+                - name: ZHIYUAN_SEASON_KEY
+                  valueFrom:
+                    secretKeyRef:
+                      name: trial-keys
+                      key: season-key
               ports:
                 - name: probes
                   containerPort: 9090

@@ -4,6 +4,7 @@ import { time } from '../../crds/fields.ts';
 import { parseSeason } from '../../crds/parse.ts';
 import { desiredObjects } from '../../operator/resources/desired.ts';
 import { imagesOf } from '../../operator/resources/images.ts';
+import { cacheSize } from '../../operator/schedule/memory.ts';
 import { UserError } from '../../workloads/process/user-error.ts';
 import { openInput } from '../streams.ts';
 
@@ -20,6 +21,7 @@ export async function render(file: string, { at }: { at?: string }): Promise<voi
     stage: archiveAt !== undefined && now >= Date.parse(archiveAt) ? 'drained' : 'serving',
     databaseKnown: true,
     copiesCurrent: true,
+    cachePods: cacheSize(season).pods,
   });
   // Kubernetes reads YAML 1.1, in which a bare `on` or `no` is a boolean.
   const options = { aliasDuplicateObjects: false, version: '1.1', lineWidth: 0 } as const;

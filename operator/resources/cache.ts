@@ -75,14 +75,14 @@ function cachePod(season: Season, image: string): V1PodTemplateSpec {
   return { metadata: { ...metadata, annotations }, spec };
 }
 
-export function cacheStatefulSet(season: Season, image: string, drained: boolean): V1StatefulSet {
+export function cacheStatefulSet(season: Season, image: string, pods: number, drained: boolean): V1StatefulSet {
   const annotations = { [SHARDS]: String(season.spec.cache.shards) };
   return {
     apiVersion: 'apps/v1',
     kind: 'StatefulSet',
     metadata: { ...unowned(season, 'cache'), annotations: { [DRAINED]: String(drained) } },
     spec: {
-      replicas: drained ? 0 : cacheSize(season).pods,
+      replicas: drained ? 0 : pods,
       serviceName: nameOf(season, 'cache'),
       podManagementPolicy: 'Parallel',
       // Only the operator knows which pod can restart without taking a shard's last copy away.

@@ -11,6 +11,7 @@ const situation = {
   stage: 'serving',
   databaseKnown: true,
   copiesCurrent: true,
+  cachePods: 6,
 };
 const whole = { database: { managed: {} }, ingress: { host: 'a.example' } };
 

@@ -21,16 +21,19 @@ export interface Situation {
   databaseKnown: boolean;
   /** Every shard has all its copies. */
   copiesCurrent: boolean;
+  /** More than the season asks for while the extra pods still hold a copy that is needed. */
+  cachePods: number;
 }
 
-function stores(season: Season, { images, stage, databaseKnown, copiesCurrent }: Situation): KubernetesObject[] {
+function stores(season: Season, situation: Situation): KubernetesObject[] {
+  const { images, stage, databaseKnown, copiesCurrent, cachePods } = situation;
   const { database } = season.spec;
   const drained = stage === 'drained';
   return [
     ...(database?.managed ? [databaseService(season), databaseStatefulSet(season, images.database)] : []),
     cacheScript(season),
     cacheService(season),
-    cacheStatefulSet(season, images.cache, drained),
+    cacheStatefulSet(season, images.cache, cachePods, drained),
     cacheBudget(season, copiesCurrent),
     ...(database ? [flushCronJob(season, images.zhiyuan, drained || !databaseKnown)] : []),
   ];

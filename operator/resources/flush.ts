@@ -2,13 +2,13 @@ import type { V1CronJob, V1Job } from '@kubernetes/client-node';
 import type { Season } from '../../crds/season.ts';
 import { labelsOf, unowned } from './metadata.ts';
 import { podTemplate } from './pod.ts';
-import { databaseVariable, NODE_USER, programContainer } from './program.ts';
+import { databaseVariables, NODE_USER, programContainer } from './program.ts';
 
 /** The least time between runs outside the schedule. Within it they get one name, so a slow watch cannot repeat one. */
 export const EXTRA_RUN_MS = 20_000;
 
 export function flushCronJob(season: Season, image: string, suspend: boolean): V1CronJob {
-  const container = programContainer(season, 'flush', image, [databaseVariable(season)]);
+  const container = programContainer(season, 'flush', image, databaseVariables(season));
   return {
     apiVersion: 'batch/v1',
     kind: 'CronJob',

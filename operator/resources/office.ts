@@ -3,8 +3,7 @@ import type { Season } from '../../crds/season.ts';
 import { claim } from './claims.ts';
 import { owned, selectorOf, unowned } from './metadata.ts';
 import { podTemplate } from './pod.ts';
-import { databaseVariable, NODE_USER, programContainer } from './program.ts';
-import { keyVariable } from './secrets.ts';
+import { databaseVariables, NODE_USER, programContainer } from './program.ts';
 
 const ARCHIVE_DIR = '/archive';
 
@@ -16,8 +15,7 @@ export function archiveClaim(season: Season): V1PersistentVolumeClaim {
 
 export function officeDeployment(season: Season, image: string): V1Deployment {
   const container = programContainer(season, 'office', image, [
-    databaseVariable(season),
-    keyVariable(season, 'ZHIYUAN_SEASON_KEY'),
+    ...databaseVariables(season),
     { name: 'ZHIYUAN_ARCHIVE_DIR', value: ARCHIVE_DIR },
   ]);
   return {

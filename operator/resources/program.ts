@@ -17,8 +17,12 @@ const DEFAULT_RESOURCES: Record<Program, Resources> = {
   office: { requests: { cpu: '100m', memory: '512Mi' }, limits: { memory: '4Gi' } },
 };
 
-export function databaseVariable(season: Season): V1EnvVar {
-  return fromSecret('ZHIYUAN_DATABASE_URL', databaseSecretName(season), 'uri');
+/** The season's key shows the database whose data it holds. */
+export function databaseVariables(season: Season): V1EnvVar[] {
+  return [
+    fromSecret('ZHIYUAN_DATABASE_URL', databaseSecretName(season), 'uri'),
+    keyVariable(season, 'ZHIYUAN_SEASON_KEY'),
+  ];
 }
 
 export function programContainer(

@@ -64,8 +64,8 @@ export class Client {
     return this.json('GET', pathOf(kind), { query: { labelSelector } });
   }
 
-  create<K extends Kind>(kind: K, body: Kinds[K]): Promise<Kinds[K]> {
-    return this.json('POST', pathOf(kind, { namespace: body.metadata?.namespace }), { body });
+  create<K extends Kind>(kind: K, body: Kinds[K], query?: Call['query']): Promise<Kinds[K]> {
+    return this.json('POST', pathOf(kind, { namespace: body.metadata?.namespace }), { body, query });
   }
 
   /** Fails with 409 unless `metadata.resourceVersion` is current. */

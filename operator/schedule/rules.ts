@@ -23,6 +23,8 @@ export function rulesOf({ metadata, spec }: Season): SeasonRules {
     name: metadata.name,
     title: spec.title,
     replicas: spec.cache.replicas,
+    rehearsal: spec.rehearsal,
+    elsewhere: spec.elsewhere,
     batches: spec.batches.map(batchRules),
   };
 }

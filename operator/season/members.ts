@@ -18,14 +18,28 @@ export function cachePods(live: Live): V1Pod[] {
   return live.all('Pod', 'cache').filter((pod) => !pod.metadata?.deletionTimestamp);
 }
 
+/** Pods beyond those that the season asks for stay members until they have handed over. */
+export function memberCount(season: Season, live: Live): number {
+  // A cache that starts from its volumes needs them all: any one of them may be a primary's.
+  const ordinals = live
+    .all('PersistentVolumeClaim', 'cache')
+    .map(({ metadata }) => Number(metadata?.name?.split('-').at(-1)));
+  const present = live.one('StatefulSet', 'cache')?.spec?.replicas || Math.max(-1, ...ordinals) + 1;
+  return Math.max(cacheSize(season).pods, present);
+}
+
 export function cacheMembers(season: Season, live: Live): CacheMember[] {
   const pods = cachePods(live);
-  return Array.from({ length: cacheSize(season).pods }, (_, ordinal) => {
-    const name = `${nameOf(season, 'cache')}-${ordinal}`;
-    const pod = pods.find(({ metadata }) => metadata?.name === name);
-    if (!pod) return { name, port: CACHE_PORT };
-    const outdated = isOutdated(pod, live);
-    return { name, port: CACHE_PORT, host: pod.status?.podIP, machine: pod.spec?.nodeName, outdated };
+  return Array.from({ length: memberCount(season, live) }, (_, ordinal) => {
+    const member = {
+      name: `${nameOf(season, 'cache')}-${ordinal}`,
+      port: CACHE_PORT,
+      leaving: ordinal >= cacheSize(season).pods,
+    };
+    const pod = pods.find(({ metadata }) => metadata?.name === member.name);
+    return pod
+      ? { ...member, host: pod.status?.podIP, machine: pod.spec?.nodeName, outdated: isOutdated(pod, live) }
+      : member;
   });
 }
 
@@ -36,16 +50,17 @@ export function stuckPods(live: Live): V1Pod[] {
   );
 }
 
-/** The API server keeps a season's layout fixed, but not that of a new season which adopts an old one's volumes. */
+/** The API server keeps a season's shards fixed, but not those of a new season that adopts an old one's volumes. */
 export function checkLayout(season: Season, live: Live): void {
-  const { shards } = season.spec.cache;
-  const claims = live.all('PersistentVolumeClaim', 'cache').map(({ metadata = {} }) => metadata);
-  const stored = claims.map(({ annotations }) => Number(annotations?.[SHARDS] ?? shards)).find((n) => n !== shards);
-  const pods = Math.max(0, ...claims.map(({ name = '' }) => Number(name.split('-').at(-1)) + 1));
-  if (stored === undefined && pods <= cacheSize(season).pods) return;
+  const shards = String(season.spec.cache.shards);
+  const stored = live
+    .all('PersistentVolumeClaim', 'cache')
+    .map(({ metadata }) => metadata?.annotations?.[SHARDS] ?? shards)
+    .find((count) => count !== shards);
+  if (stored === undefined) return;
   throw new Obstacle(
     'LayoutDiffers',
-    `An earlier season of this name left cache volumes for ${stored ?? shards} shards on ${pods} pods. ` +
-      'Create the season again with that layout, or delete those claims if their journal was drained.',
+    `An earlier season of this name left cache volumes for ${stored} shards. ` +
+      `Create the season again with cache.shards: ${stored}, or delete those claims if their journal was drained.`,
   );
 }

@@ -1,17 +1,18 @@
 import type { KubernetesObject } from '@kubernetes/client-node';
 import type { Season } from '../../crds/season.ts';
-import { desiredObjects, type Stage } from '../resources/desired.ts';
+import { desiredObjects, type Situation, type Stage } from '../resources/desired.ts';
 import { imagesOf } from '../resources/images.ts';
 import { Applier } from '../runtime/apply.ts';
 import { ApiError, type Client } from '../runtime/client.ts';
 import type { Cluster, Live } from '../runtime/cluster.ts';
 import type { Announce } from '../runtime/events.ts';
+import { cacheSize } from '../schedule/memory.ts';
 import { copiesCurrent } from '../status/cache.ts';
 import type { Trouble } from '../status/finding.ts';
 import { choresOf } from './chores.ts';
 import { hold, isHeld, release, SKIP_DRAIN } from './finalizer.ts';
 import { Keyring, type Keys } from './keyring.ts';
-import { checkLayout } from './members.ts';
+import { checkLayout, memberCount } from './members.ts';
 import { Obstacle } from './obstacle.ts';
 import { hasServed, stageAt, type Observation } from './stage.ts';
 
@@ -28,6 +29,18 @@ export interface Outcome {
 function isNamespaceGoing(error: unknown): boolean {
   if (error instanceof AggregateError) return error.errors.some(isNamespaceGoing);
   return error instanceof ApiError && error.causes.includes('NamespaceTerminating');
+}
+
+function cacheSituation(
+  season: Season,
+  live: Live,
+  observation?: Observation,
+): Pick<Situation, 'copiesCurrent' | 'cachePods'> {
+  const mayShrink = observation?.generation === season.metadata.generation && observation?.report.mayShrink;
+  return {
+    copiesCurrent: copiesCurrent(season, observation?.report),
+    cachePods: mayShrink ? cacheSize(season).pods : memberCount(season, live),
+  };
 }
 
 /** Keeps one season's objects as they should be. A pass that finds nothing to do makes no call. */
@@ -57,10 +70,12 @@ export class Reconciler {
     try {
       checkLayout(season, live);
       const { databaseKnown } = (outcome.keys = await this.keyring.read(season, live, now));
-      const situation = { now, stage, databaseKnown, images: imagesOf(season, process.env) };
       const desired = desiredObjects(season, {
-        ...situation,
-        copiesCurrent: copiesCurrent(season, observation?.report),
+        now,
+        stage,
+        databaseKnown,
+        images: imagesOf(season, process.env),
+        ...cacheSituation(season, live, observation),
       });
       await this.converge(season, live, desired, now);
     } catch (error) {

@@ -85,15 +85,25 @@ test('a flush run is started when none is alive, but not in a tight loop', () =>
   expect([startsWith(job(60_000)), startsWith(job(1000, 'Failed'))]).toEqual([0, 0]);
 });
 
-test('a new season cannot adopt volumes that were laid out for other shards or more copies', () => {
-  const claims = [0, 5].map((n) => ({
-    metadata: { name: `data-cache-${n}`, annotations: { 'zhiyuan.dev/shards': '3' } },
-  }));
-  const adopt = (cache) => () =>
-    checkLayout(seasonWith({ cache }), liveWith({ 'PersistentVolumeClaim cache': claims }));
-  expect(adopt({ shards: 3, replicas: 1 })).not.toThrow();
-  expect(adopt({ shards: 6, replicas: 0 })).toThrow('3 shards on 6 pods');
-  expect(adopt({ shards: 3, replicas: 0 })).toThrow('3 shards on 6 pods');
+describe('with the volumes of 3 shards on 6 pods', () => {
+  const claim = (n) => ({ metadata: { name: `data-cache-${n}`, annotations: { 'zhiyuan.dev/shards': '3' } } });
+  const volumes = { 'PersistentVolumeClaim cache': [claim(0), claim(5)] };
+
+  test('a new season cannot adopt them for other shards', () => {
+    expect(() => checkLayout(seasonWith(), liveWith(volumes))).not.toThrow();
+    expect(() => checkLayout(seasonWith({ cache: { shards: 6 } }), liveWith(volumes))).toThrow('for 3 shards');
+  });
+
+  test('lowering replicas marks the extra pods as leaving, also in a cache that starts from those volumes', () => {
+    const leavingAt = (replicas) =>
+      cacheMembers(
+        seasonWith({ cache: { replicas: 0 } }),
+        liveWith({ ...volumes, 'StatefulSet cache': [{ spec: { replicas } }] }),
+      ).map(({ leaving }) => leaving);
+    expect(leavingAt(6)).toEqual([false, false, false, true, true, true]);
+    expect(leavingAt(0)).toEqual(leavingAt(6));
+    expect(leavingAt(3)).toEqual([false, false, false]);
+  });
 });
 
 test('lost keys are restored from memory, and never made anew while volumes depend on them', async () => {

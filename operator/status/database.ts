@@ -27,7 +27,8 @@ function silence({ season, live }: Evidence): Finding {
     return no('DatabaseStarting', `Pod ${nameOf(season, 'database')}-0 is not ready.`);
   }
   const logs = `kubectl logs -l app.kubernetes.io/instance=${season.metadata.name},app.kubernetes.io/component=flush`;
-  const stuck = troublesOf(live, 'flush').find(({ reason }) => reason !== 'Crashing');
+  // The pods of failed runs linger, and matter only while no run is alive.
+  const stuck = readyPods(live, 'flush') === 0 ? troublesOf(live, 'flush').at(-1) : undefined;
   return stuck ?? no('NotFlushing', `No flush run reaches both Postgres and the cache; \`${logs}\` says why.`);
 }
 

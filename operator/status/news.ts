@@ -1,6 +1,18 @@
 import type { SeasonStatus } from '../../crds/status.ts';
 import type { Notice } from '../runtime/events.ts';
 
+/** Reasons for a false condition that every season passes through. */
+const ROUTINE = new Set([
+  'CacheForming',
+  'PublishingRules',
+  'CacheLoading',
+  'DatabaseStarting',
+  'WebStarting',
+  'OfficeStarting',
+  'NoOpenBatch',
+  'Draining',
+]);
+
 function essence({ observedGeneration, phase, conditions, batches, cache }: SeasonStatus): string {
   return JSON.stringify([
     observedGeneration,
@@ -42,7 +54,7 @@ function conditionNotices(before: SeasonStatus, after: SeasonStatus): Notice[] {
   return (after.conditions ?? []).flatMap(({ type, status, reason, message }): Notice[] => {
     const old = before.conditions?.find((condition) => condition.type === type);
     if (old ? old.reason === reason : status === 'True') return [];
-    const routine = status === 'True' || /(Starting|Forming|Loading|NoOpenBatch|Draining)$/.test(reason);
+    const routine = status === 'True' || ROUTINE.has(reason);
     return [{ type: routine ? 'Normal' : 'Warning', reason, message }];
   });
 }

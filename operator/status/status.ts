@@ -2,6 +2,7 @@ import type { Season } from '../../crds/season.ts';
 import type { Condition, SeasonStatus } from '../../crds/status.ts';
 import { cacheSize, totalChoices } from '../schedule/memory.ts';
 import { phaseAt } from '../schedule/phase.ts';
+import { memberCount } from '../season/members.ts';
 import { hasServed } from '../season/stage.ts';
 import type { CacheReport } from '../topology/report.ts';
 import { batchStatuses, sealsOf } from './batches.ts';
@@ -42,7 +43,7 @@ function journalOf({ backlog, memory }: CacheReport): SeasonStatus['journal'] {
   return { backlog: backlog.facts, oldestSeconds: Math.max(0, Math.floor(backlog.oldestSeconds)), secondsLeft };
 }
 
-function figuresOf({ season, stage, report }: Evidence): SeasonStatus {
+function figuresOf({ season, live, stage, report }: Evidence): SeasonStatus {
   const { copyBytes, pods } = cacheSize(season);
   const cache = { size: describeBytes(copyBytes), bytes: copyBytes, hasServed: hasServed(season, report) };
   if (stage === 'drained' || !report) {
@@ -52,7 +53,11 @@ function figuresOf({ season, stage, report }: Evidence): SeasonStatus {
     };
   }
   return {
-    cache: { ...cache, pods: `${pods - report.unreachable.length}/${pods}`, ...cacheUse(season, report) },
+    cache: {
+      ...cache,
+      pods: `${memberCount(season, live) - report.unreachable.length}/${pods}`,
+      ...cacheUse(season, report),
+    },
     candidates: report.candidates,
     journal: journalOf(report),
   };

@@ -51,6 +51,11 @@ export const badSeasons = [
   ['has a negative limit', withBatch({ submission: { maxChanges: -1 } }), 'spec.batches[0].submission.maxChanges'],
   ['has a misspelt field', withBatch({ submision: {} }), 'spec.batches[0].submision'],
   ['has no candidates', withSpec({ candidates: 0 }), 'spec.candidates'],
+  [
+    'sends students to a script',
+    withSpec({ elsewhere: [{ prefix: '45', title: '广西', url: 'javascript:1' }] }),
+    'spec.elsewhere[0].url',
+  ],
   ['has no shards', withSpec({ cache: { shards: 0 } }), 'spec.cache.shards'],
   ['has a size without a unit', withSpec({ cache: { storage: { size: '20' } } }), 'spec.cache.storage.size'],
   ['has a wrong quantity', withSpec({ cache: { cpu: 'two' } }), 'spec.cache.cpu'],
