@@ -8,7 +8,7 @@ const running = {
   'Pod web': [readyPod('web-a'), readyPod('web-b')],
   'Pod office': [readyPod('office')],
   'Pod cache': [0, 1, 2, 3, 4, 5].map((n) => readyPod(`cache-${n}`)),
-  'PersistentVolumeClaim cache': [{ status: { capacity: { storage: '1Gi' } } }],
+  'PersistentVolumeClaim cache': [{ metadata: { name: 'data-cache-0' }, status: { capacity: { storage: '1Gi' } } }],
 };
 
 function statusWith({ spec, before, objects, report, ...change } = {}) {
