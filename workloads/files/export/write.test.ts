@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { PassThrough, Readable, Writable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
@@ -74,21 +74,26 @@ test('the seal stands on the first row, until the deadline moves past it', async
   });
 });
 
-test("the manual's Python recomputes the digest from the file, and another from an altered file", async () => {
-  const [, snippet] = /```python\n(.*?)```/s.exec(
-    readFileSync(new URL('../../../docs/files.md', import.meta.url), 'utf8'),
-  );
-  const recompute = (input) => execFileSync('python3', ['-c', snippet], { input, encoding: 'utf8' }).trim();
-  const { result, bytes } = await exported('csv');
-  expect(recompute(bytes)).toBe(result.digest);
-  expect(recompute(bytes.toString().replace('001,002,是', '002,001,是'))).not.toBe(result.digest);
-  const single = [form('0001', { choices: [{ school: '0001', majors: ['002'] }] })];
-  const major = await exported('csv', {
-    batch: { ...batch, shape: 'Major', majorsPerChoice: 1 },
-    forms: Readable.from(single),
-  });
-  expect(recompute(major.bytes)).toBe(major.result.digest);
-});
+const hasPython = spawnSync('python3', ['--version']).status === 0;
+
+test.runIf(hasPython)(
+  "the manual's Python recomputes the digest from the file, and another from an altered file",
+  async () => {
+    const [, snippet] = /```python\n(.*?)```/s.exec(
+      readFileSync(new URL('../../../docs/files.md', import.meta.url), 'utf8'),
+    );
+    const recompute = (input) => execFileSync('python3', ['-c', snippet], { input, encoding: 'utf8' }).trim();
+    const { result, bytes } = await exported('csv');
+    expect(recompute(bytes)).toBe(result.digest);
+    expect(recompute(bytes.toString().replace('001,002,是', '002,001,是'))).not.toBe(result.digest);
+    const single = [form('0001', { choices: [{ school: '0001', majors: ['002'] }] })];
+    const major = await exported('csv', {
+      batch: { ...batch, shape: 'Major', majorsPerChoice: 1 },
+      forms: Readable.from(single),
+    });
+    expect(recompute(major.bytes)).toBe(major.result.digest);
+  },
+);
 
 test('the digest refuses forms out of order', () => {
   expect(() => digestOf(forms.toReversed())).toThrow('byte order');
