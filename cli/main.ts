@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 // Each command loads its code when it runs, so that a web pod never loads pg or the Kubernetes client.
-import { Argument, Command, InvalidArgumentError } from 'commander';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { UserError } from '../workloads/process/user-error.ts';
+import { withPlanOptions } from './plan-options.ts';
 
 const program = new Command('zhiyuan').description('Gaokao college-choice filing that never loses a save');
 
@@ -9,9 +10,11 @@ function onSeason(command: Command): Command {
   return command.option('--dir <DIR>', 'the folder of a season that `zhiyuan up` is running');
 }
 
-function port(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError('Give a number from 0 to 65535.');
-  return Number(text);
+function between(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a number from ${least} to ${most}.`);
+  };
 }
 
 program
@@ -19,7 +22,8 @@ program
   .description('run a season on this machine; without SEASON, a demo that is open now')
   .argument('[SEASON]', 'an EnrollmentSeason in YAML')
   .option('--dir <DIR>', 'where the season keeps its data', '.zhiyuan')
-  .option('--port <N>', "the students' port (default: 8080, or a free one); 0 picks a free one", port)
+  .option('--port <N>', "the students' port (default: 8080, or a free one); 0 picks a free one", between(0, 65535))
+  .option('--web <N>', 'web processes, each on a port of its own', between(1, 64), 1)
   .action(async (file, options) => (await import('./commands/up.ts')).up(file, options));
 
 program
@@ -30,13 +34,12 @@ program
   .action(async (file, options) => (await import('./commands/render.ts')).render(file, options));
 
 const plan = program.command('plan').description('the enrolment plan (招生计划)');
-plan
-  .command('check')
+withPlanOptions(plan.command('check'))
   .description('read a plan file and report its figures and problems')
   .argument('<FILE>')
   .option('--json', 'print JSON')
   .action(async (file, options) => (await import('./commands/plan-check.ts')).checkPlan(file, options));
-onSeason(plan.command('import'))
+withPlanOptions(onSeason(plan.command('import')))
   .description('import a plan file, all or nothing')
   .argument('<FILE>')
   .option('--batch <NAME>', "take only this batch's rows")
@@ -58,7 +61,8 @@ onSeason(program.command('eligible').description('who may file in a supplementar
 onSeason(program.command('export'))
   .description('write the forms that count in a batch, a row a choice')
   .requiredOption('--batch <NAME>')
-  .requiredOption('--out <FILE>', 'a .csv or .xlsx file, or - for CSV on standard output')
+  .requiredOption('--out <FILE>', 'a .csv or .xlsx file, or - for standard output')
+  .addOption(new Option('--format <FORMAT>', "by default, the file's ending, or else csv").choices(['csv', 'xlsx']))
   .action(async (options) => (await import('./commands/export.ts')).exportBatch(options));
 
 onSeason(program.command('verify'))

@@ -2,7 +2,7 @@ import type { Redis } from 'ioredis';
 import { runScript } from '../../workloads/cache/connection.ts';
 import { RULES, documentTimes, newDocument, putDocument } from '../../workloads/cache/documents.ts';
 import { SLOTS_PER_PARTITION, keysOf } from '../../workloads/cache/keys.ts';
-import { readJournal, readPartitions } from '../../workloads/cache/partition.ts';
+import { readPartitions, settledTime } from '../../workloads/cache/partition.ts';
 import { SCRIPTS } from '../../workloads/cache/scripts.ts';
 import { keepTrying } from '../../workloads/process/keep-trying.ts';
 import type { SeasonRules } from '../../workloads/rules/season.ts';
@@ -33,10 +33,9 @@ async function release(replica: Redis, primary: Redis, partitions: number[]): Pr
   await replica.call('CLIENT', 'KILL', 'TYPE', 'master');
   const held = await readPartitions(primary, partitions);
   await keepTrying(3000, async () => {
-    for (const { partition, last } of held) {
-      const [oldest] = await readJournal(primary, partition, 1);
-      if (oldest && oldest.time <= last) throw new Error('Postgres does not yet have all that the replica holds');
-    }
+    const states = await readPartitions(primary, partitions);
+    if (states.every((state, index) => settledTime(state) >= (held[index]?.last ?? 0))) return;
+    throw new Error('Postgres does not yet have all that the replica holds');
   });
 }
 

@@ -44,7 +44,7 @@ function reportMemory(primaries: Node[], rules: SeasonRules, backlog: CacheRepor
 async function oldestSeconds(primary: Node, connections: Connections): Promise<number> {
   const waiting = primary.states.filter((state) => state.backlog > 0);
   const heads = await Promise.all(
-    waiting.map(({ partition }) => readJournal(connections(primary.member), partition, 1)),
+    waiting.map(({ partition, drained }) => readJournal(connections(primary.member), partition, drained, 1)),
   );
   return Math.floor(Math.max(0, ...heads.flat().map((fact) => clockOf(primary) - fact.time)) / 1e6);
 }

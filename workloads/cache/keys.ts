@@ -11,7 +11,7 @@ export interface PartitionKeys {
   slot: number;
   /** Its loaded mark, its last and flushed times, its candidate count and the batches' windows. */
   meta: string;
-  /** A stream of the facts that Postgres may not have yet. An entry's id is its fact's time. */
+  /** A stream of the facts that Postgres or the archive may not have yet. An entry's id is its fact's time. */
   journal: string;
   /** Followed by a candidate number: a hash of that candidate's records. */
   candidatePrefix: string;

@@ -16,22 +16,29 @@ export interface PartitionState {
   last: number;
   /** Postgres has committed a fact this late, and this copy has every fact of Postgres's up to then. */
   flushed: number;
-  candidates: number;
+  /** The time of the last entry of this copy's journal that Postgres has committed. */
+  drained: number;
+  /** The entries after that one. */
   backlog: number;
+  candidates: number;
 }
 
 /** Works on a replica too. */
 export async function readPartitions(redis: Redis, partitions: readonly number[]): Promise<PartitionState[]> {
+  const fields = ['rules', 'mark', 'format', 'last', 'flushed', 'drained', 'backlog', 'candidates'];
   const pipeline = redis.pipeline().readonly();
-  for (const { meta, journal } of partitions.map(keysOf)) {
-    pipeline.hmget(meta, 'rules', 'mark', 'format', 'last', 'flushed', 'candidates').xlen(journal);
-  }
-  const replies = (await results(pipeline.readwrite())).slice(1);
+  for (const partition of partitions) pipeline.hmget(keysOf(partition).meta, ...fields);
+  const replies = await results<(string | null)[][]>(pipeline.readwrite());
   return partitions.map((partition, index) => {
-    const [rules = null, mark = null, ...numbers] = replies[2 * index] as (string | null)[];
-    const [format = 0, last = 0, flushed = 0, candidates = 0] = numbers.map(Number);
-    return { partition, rules, mark, format, last, flushed, candidates, backlog: replies[2 * index + 1] as number };
+    const [rules = null, mark = null, ...numbers] = replies[index + 1] ?? [];
+    const [format = 0, last = 0, flushed = 0, drained = 0, backlog = 0, candidates = 0] = numbers.map(Number);
+    return { partition, rules, mark, format, last, flushed, drained, backlog, candidates };
   });
+}
+
+/** Every fact of this copy up to this time has been committed in Postgres. */
+export function settledTime({ backlog, drained, last }: PartitionState): number {
+  return backlog > 0 ? drained : last;
 }
 
 /** Of two copies of a shard, the one with the later fact must lead. */
@@ -39,8 +46,8 @@ export function latestTime(states: readonly PartitionState[]): number {
   return Math.max(0, ...states.map((state) => state.last));
 }
 
-export async function readJournal(redis: Redis, partition: number, limit: number): Promise<Fact[]> {
-  const entries = await redis.xrange(keysOf(partition).journal, '-', '+', 'COUNT', limit);
+export async function readJournal(redis: Redis, partition: number, after: number, limit: number): Promise<Fact[]> {
+  const entries = await redis.xrange(keysOf(partition).journal, `${after}-1`, '+', 'COUNT', limit);
   return entries.map(([, [, candidate = '', , record = '', , version = '', , origin = '']]) => ({
     candidate,
     record,
@@ -49,9 +56,19 @@ export async function readJournal(redis: Redis, partition: number, limit: number
   }));
 }
 
-export async function trimJournal(redis: Redis, partition: number, term: string, through: number): Promise<void> {
+/** `facts` are the entries that followed `state.drained`. */
+export async function noteDrained(redis: Redis, state: PartitionState, facts: readonly Fact[]): Promise<void> {
+  const args = [state.mark ?? '', state.drained, facts.at(-1)?.time ?? state.drained, facts.length];
+  await runScript(redis, { script: SCRIPTS.drained, keys: [keysOf(state.partition).meta], args });
+}
+
+export async function trimJournal(redis: Redis, partition: number, through: number): Promise<void> {
   const { meta, journal } = keysOf(partition);
-  await runScript(redis, { script: SCRIPTS.trim, keys: [meta, journal], args: [term, through] });
+  await runScript(redis, { script: SCRIPTS.trim, keys: [meta, journal], args: [through] });
+}
+
+export async function journalLength(redis: Redis, partition: number): Promise<number> {
+  return redis.xlen(keysOf(partition).journal);
 }
 
 export async function listCandidates(redis: Redis, partition: number): Promise<string[]> {

@@ -21,6 +21,7 @@ export const SCRIPTS = {
   confirm: load('confirm'),
   merge: load('merge'),
   mark: load('mark'),
+  drained: load('drained'),
   trim: load('trim'),
   close: load('close'),
   publish: load('publish'),

@@ -154,7 +154,7 @@ function translate(error: Error): never {
 
 /**
  * Reads records, decides, and writes only if they are unchanged. It returns only once everything read and written is
- * on two disks: the replicas' by WAIT, or else Postgres's, shown by the fact having left the journal.
+ * on two disks: the replicas' by WAIT, or else Postgres's, shown by the journal having been drained past it.
  * After `CacheUnavailable`, the write may or may not count.
  */
 export function transact<Outcome>(cache: Cache, transaction: Transaction<Outcome>): Promise<Settled<Outcome>> {

@@ -11,6 +11,13 @@ export interface Queryable {
 const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
 
+const QUERY_TIMEOUT_MS = 120_000;
+
+/** Query by query: as a setting of the connection, the time-out would also cut off a cursor that is doing well. */
+export function withTimeout(target: pg.Pool | pg.PoolClient, ms = QUERY_TIMEOUT_MS): Queryable {
+  return { query: (text, values) => target.query(Object.assign({ text, values }, { query_timeout: ms })) };
+}
+
 /** One season's schema in Postgres. */
 export class Database implements Queryable {
   readonly season: string;
@@ -26,8 +33,8 @@ export class Database implements Queryable {
       connectionString: setting('ZHIYUAN_DATABASE_URL', environment),
       application_name: `zhiyuan ${this.season}`,
       connectionTimeoutMillis: 5000,
-      query_timeout: 120_000,
       keepAlive: true,
+      keepAliveInitialDelayMillis: 10_000,
       types,
       onConnect: async (client) => {
         // A lost connection fails its next query; the event adds nothing.
@@ -43,7 +50,7 @@ export class Database implements Queryable {
   }
 
   query<Row extends pg.QueryResultRow>(text: string, values?: unknown[]): Promise<pg.QueryResult<Row>> {
-    return this.#pool.query<Row>(text, values);
+    return withTimeout(this.#pool).query<Row>(text, values);
   }
 
   /** The caller releases it. `release(true)` ends the session, and with it its locks and settings. */
@@ -52,17 +59,18 @@ export class Database implements Queryable {
   }
 
   /** With `lock`, such transactions take turns. */
-  async transaction<Result>(work: (client: pg.PoolClient) => Promise<Result>, lock?: string): Promise<Result> {
-    const client = await this.connect();
+  async transaction<Result>(work: (client: Queryable) => Promise<Result>, lock?: string): Promise<Result> {
+    const connection = await this.connect();
+    const client = withTimeout(connection);
     try {
       await client.query('BEGIN');
       if (lock) await client.query('SELECT pg_advisory_xact_lock($1)', [this.lockKey(lock)]);
       const result = await work(client);
       await client.query('COMMIT');
-      client.release();
+      connection.release();
       return result;
     } catch (error) {
-      client.release(true);
+      connection.release(true);
       throw error;
     }
   }

@@ -59,6 +59,16 @@ export async function latestFacts(database: Queryable, candidates: readonly stri
   return rows;
 }
 
+export async function candidatesInState(database: Queryable, record: string, state: string): Promise<string[]> {
+  const { rows } = await database.query<{ candidate: string }>(
+    `SELECT candidate FROM (
+       SELECT DISTINCT ON (candidate) candidate, state FROM facts WHERE record = $1 ORDER BY candidate, time DESC
+     ) latest WHERE state = $2`,
+    [record, state],
+  );
+  return rows.map((row) => row.candidate);
+}
+
 /** How far each journal has been drained, by partition. */
 export async function flushedTimes(database: Queryable): Promise<number[]> {
   const { rows } = await database.query<{ flushed: number }>('SELECT flushed FROM partitions ORDER BY partition');

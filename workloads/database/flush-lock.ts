@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { pause } from '../process/shutdown.ts';
-import type { Database, Queryable } from './database.ts';
+import { withTimeout, type Database, type Queryable } from './database.ts';
 
 /** The connection that holds the flush lock. Flush commits only here, so a run that lost the lock commits nothing. */
 export interface FlushLock extends Queryable {
@@ -14,8 +14,7 @@ export async function takeFlushLock(database: Database, signal: AbortSignal): Pr
   const client = await database.connect();
   const inTurn = pLimit(1);
   const lock: FlushLock = {
-    query: (text, values) =>
-      inTurn(() => client.query(Object.assign({ text, values }, { query_timeout: QUERY_TIMEOUT_MS }))),
+    query: (text, values) => inTurn(() => withTimeout(client, QUERY_TIMEOUT_MS).query(text, values)),
     release: () => client.release(true),
   };
   let held = false;

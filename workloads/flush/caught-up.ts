@@ -1,7 +1,7 @@
 import type { Cache } from '../cache/cache.ts';
 import { CacheUnavailable } from '../cache/connection.ts';
 import { PARTITIONS } from '../cache/keys.ts';
-import { readJournal, readPartitions, type PartitionState } from '../cache/partition.ts';
+import { readPartitions, type PartitionState } from '../cache/partition.ts';
 import type { Queryable } from '../database/database.ts';
 import { flushedTimes } from '../database/facts.ts';
 import { keepTrying } from '../process/keep-trying.ts';
@@ -19,15 +19,14 @@ export async function servingPartitions(cache: Cache): Promise<PartitionState[]>
 
 /** Waits until Postgres has every fact that the cache holds now. */
 export async function caughtUp(cache: Cache, database: Queryable, patienceMs: number): Promise<void> {
-  let goal: PartitionState[] | undefined;
+  let goal: Map<number, number> | undefined;
   await keepTrying(patienceMs, async () => {
-    goal ??= await servingPartitions(cache);
+    const states = await servingPartitions(cache);
+    goal ??= new Map(states.map(({ partition, last }) => [partition, last]));
     const flushed = await flushedTimes(database);
-    const behind = goal.map(async ({ partition, last, flushed: remembered }) => {
-      const [oldest] = await readJournal(cache.primaryOf(partition).redis, partition, 1);
-      return (flushed[partition] ?? 0) < remembered || (oldest !== undefined && oldest.time <= last);
-    });
-    if ((await Promise.all(behind)).includes(true))
-      throw new CacheUnavailable('flush has not yet brought Postgres up to date');
+    const isBehind = (state: PartitionState): boolean =>
+      (flushed[state.partition] ?? 0) < state.flushed ||
+      (state.backlog > 0 && state.drained < (goal?.get(state.partition) ?? 0));
+    if (states.some(isBehind)) throw new CacheUnavailable('flush has not yet brought Postgres up to date');
   });
 }

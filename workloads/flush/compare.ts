@@ -1,6 +1,6 @@
 import type { Redis } from 'ioredis';
 import type { Fact } from '../cache/fact.ts';
-import { listCandidates, readJournal, readPartitions, readRecords } from '../cache/partition.ts';
+import { listCandidates, readPartitions, readRecords, settledTime } from '../cache/partition.ts';
 import type { Queryable } from '../database/database.ts';
 import { candidatesChangedSince, latestFacts } from '../database/facts.ts';
 
@@ -37,20 +37,13 @@ function isSame(a: Fact, b: Fact): boolean {
   return a.time === b.time && a.operation === b.operation && a.state === b.state;
 }
 
-/** Every fact up to this time has left the journal. */
-async function settledTime(redis: Redis, partition: number): Promise<number> {
-  const [state] = await readPartitions(redis, [partition]);
-  const [oldest] = await readJournal(redis, partition, 1);
-  return oldest ? oldest.time - 1 : (state?.last ?? 0);
-}
-
 /** Compares one partition, some candidates at a time, while saves go on. */
 export async function* comparePartition(
   redis: Redis,
   database: Queryable,
   partition: number,
 ): AsyncGenerator<Difference> {
-  const settled = await settledTime(redis, partition);
+  const [settled = 0] = (await readPartitions(redis, [partition])).map(settledTime);
   const listed = await Promise.all([listCandidates(redis, partition), candidatesChangedSince(database, partition, 0)]);
   for (const candidates of chunks([...new Set(listed.flat())])) {
     // Postgres first: a save between the two reads then looks like one that is still in the journal.

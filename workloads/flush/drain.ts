@@ -1,19 +1,48 @@
-import { readJournal, trimJournal } from '../cache/partition.ts';
-import { insertJournal } from '../database/facts.ts';
+import type { Redis } from 'ioredis';
+import { journalLength, noteDrained, readJournal, trimJournal, type PartitionState } from '../cache/partition.ts';
+import { oldestUnarchived } from '../database/archive.ts';
+import { insertFacts, insertJournal } from '../database/facts.ts';
 import type { Flush } from './context.ts';
-import type { Primary } from './merge.ts';
 
 const FACTS_PER_COMMIT = 4000;
 
-/** Moves the oldest journal entries into Postgres with one commit, and only then trims them. */
-export async function drain({ lock }: Flush, { redis, term }: Primary, partitions: readonly number[]): Promise<void> {
-  const limit = Math.ceil(FACTS_PER_COMMIT / partitions.length);
-  const journals = await Promise.all(partitions.map((partition) => readJournal(redis, partition, limit)));
+/** The longest that a drained entry waits for the archive, and the share of memory at which it stops waiting. */
+const KEEP_MICROS = 60e6;
+const KEEP_BELOW_MEMORY = 0.75;
+
+/** Copies the oldest undrained entries into Postgres with one commit, and only then says so in the cache. */
+export async function drain({ lock }: Flush, redis: Redis, states: readonly PartitionState[]): Promise<void> {
+  const limit = Math.ceil(FACTS_PER_COMMIT / states.length);
+  const journals = await Promise.all(
+    states.map(({ partition, drained }) => readJournal(redis, partition, drained, limit)),
+  );
   await insertJournal(lock, journals.flat());
+  await Promise.all(states.map((state, index) => noteDrained(redis, state, journals[index] ?? [])));
+}
+
+/** Drops the entries that the archive has too. Until then a replaced version would be in Postgres alone. */
+export async function trim({ database }: Flush, redis: Redis, states: readonly PartitionState[]): Promise<void> {
+  const lengths = await Promise.all(states.map(({ partition }) => journalLength(redis, partition)));
+  const kept = states.filter((state, index) => (lengths[index] ?? 0) > state.backlog);
+  if (kept.length === 0) return;
+  const [unarchived, memory] = await Promise.all([oldestUnarchived(database), redis.info('memory')]);
+  const [used = 0, max = 0] = ['used_memory', 'maxmemory'].map((name) =>
+    Number(memory.split(`\n${name}:`)[1]?.split('\r')[0]),
+  );
+  const keepAfter = used > KEEP_BELOW_MEMORY * max ? Infinity : Date.now() * 1000 - KEEP_MICROS;
   await Promise.all(
-    partitions.map(async (partition, index) => {
-      const last = journals[index]?.at(-1);
-      if (last) await trimJournal(redis, partition, term, last.time);
+    kept.map(({ partition, drained }) => {
+      const archived = (unarchived.get(partition) ?? Infinity) - 1;
+      return trimJournal(redis, partition, Math.min(drained, Math.max(archived, keepAfter)));
     }),
   );
+}
+
+/** Stores again the drained entries that the journal still holds, for a Postgres that has lost them. */
+export async function drainAgain({ lock }: Flush, redis: Redis, { partition, drained }: PartitionState): Promise<void> {
+  for (let after = 0; after < drained;) {
+    const facts = await readJournal(redis, partition, after, FACTS_PER_COMMIT);
+    await insertFacts(lock, facts);
+    after = facts.at(-1)?.time ?? drained;
+  }
 }

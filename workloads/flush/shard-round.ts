@@ -9,7 +9,7 @@ import { UserError } from '../process/user-error.ts';
 import { isBestCopy } from './best-copy.ts';
 import type { Flush } from './context.ts';
 import { mergeDocuments } from './documents.ts';
-import { drain } from './drain.ts';
+import { drain, drainAgain, trim } from './drain.ts';
 import { loadPartition, mergePartition, type Primary } from './merge.ts';
 
 /** Loads and merges give way to draining after this long. */
@@ -46,9 +46,10 @@ async function load(flush: Flush, node: CacheNode, flushed: number[]): Promise<b
 
 /** Postgres was restored to an earlier moment, or lost. */
 function refill(flush: Flush, primary: Primary, states: PartitionState[]): Promise<boolean> {
-  return forOneSlice(states, async ({ partition, flushed }) => {
-    await mergePartition(flush, primary, partition);
-    await raiseFlushedTime(flush.lock, partition, flushed);
+  return forOneSlice(states, async (state) => {
+    await drainAgain(flush, primary.redis, state);
+    await mergePartition(flush, primary, state.partition);
+    await raiseFlushedTime(flush.lock, state.partition, state.flushed);
   });
 }
 
@@ -73,13 +74,9 @@ export async function shardRound(flush: Flush, node: CacheNode, thorough: boolea
   const flushed = await flushedTimes(flush.lock);
   const lost = (state: PartitionState): boolean => state.flushed > (flushed[state.partition] ?? 0);
   // Draining a partition of which Postgres has lost facts would hide the gap.
-  const waiting = loaded.filter((state) => state.backlog > 0 && !lost(state));
-  if (waiting.length > 0)
-    await drain(
-      flush,
-      primary,
-      waiting.map((state) => state.partition),
-    );
+  const level = loaded.filter((state) => !lost(state));
+  const waiting = level.filter((state) => state.backlog > 0);
+  if (waiting.length > 0) await drain(flush, node.redis, waiting);
 
   const more = [waiting.some((state) => state.backlog > 200)];
   if (loaded.length < states.length) more.push(await load(flush, node, flushed));
@@ -87,6 +84,7 @@ export async function shardRound(flush: Flush, node: CacheNode, thorough: boolea
   if (thorough && loaded.length > 0) {
     await mergeDocuments(flush, node);
     await heartbeats(node, 'flush', '');
+    await trim(flush, node.redis, level);
     more.push(await mergeOnRequest(flush, primary, loaded));
   }
   return more.includes(true);

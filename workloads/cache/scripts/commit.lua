@@ -19,4 +19,5 @@ for i = 6, #ARGV, 2 do
   time = time + 1
 end
 redis.call('HSET', meta, 'last', stamp)
+redis.call('HINCRBY', meta, 'backlog', (#ARGV - 5) / 2)
 return { mark, window, stamp, 1 }

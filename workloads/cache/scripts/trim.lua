@@ -1,8 +1,6 @@
 #!lua flags=allow-oom
--- Drops the journal entries that Postgres has committed, if this is still the journal that they were read from.
+-- Drops journal entries up to a time, but never one that has not been drained.
 -- KEYS: meta, journal
--- ARGV: the term in which they were read, the time of the last
--- Result: the number dropped
-if serving(KEYS[1]) ~= ARGV[1] then return 0 end
-raise(KEYS[1], 'flushed', ARGV[2])
-return redis.call('XTRIM', KEYS[2], 'MINID', ARGV[2] .. '-1')
+-- ARGV: the time
+local through = math.min(ARGV[1], redis.call('HGET', KEYS[1], 'drained') or 0)
+redis.call('XTRIM', KEYS[2], 'MINID', digits(through) .. '-1')

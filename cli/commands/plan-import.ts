@@ -1,0 +1,17 @@
+import { describeChange, describeReading } from '../../workloads/files/plan/describe.ts';
+import { readPlan, type PlanOptions } from '../../workloads/files/plan/read.ts';
+import { describeProblems } from '../../workloads/files/problem.ts';
+import * as office from '../../workloads/office/plan-import.ts';
+import { UserError } from '../../workloads/process/user-error.ts';
+import { onSeason, type SeasonOptions } from '../on-season.ts';
+import { openInput } from '../streams.ts';
+
+type Options = SeasonOptions & PlanOptions & Omit<office.PlanRequest, 'rows'>;
+
+export async function importPlan(file: string, options: Options): Promise<void> {
+  const reading = await readPlan(openInput(file), options);
+  console.log(describeReading(reading));
+  if (reading.problems.length > 0) throw new UserError(`没有导入：\n${describeProblems(reading.problems)}`);
+  const change = await onSeason(options, (season) => office.importPlan(season, { ...options, rows: reading.rows }));
+  console.log(`${describeChange(change)}\n已导入，考生现在就能看到。`);
+}

@@ -1,0 +1,28 @@
+import type { Database } from '../../workloads/database/database.ts';
+import { isFlushRunning } from '../../workloads/database/flush-lock.ts';
+import { openRequests } from '../../workloads/database/requests.ts';
+import { listArchive } from '../../workloads/files/archive/segment.ts';
+import { replayArchive } from '../../workloads/office/replay.ts';
+import { keepTrying } from '../../workloads/process/keep-trying.ts';
+import { UserError } from '../../workloads/process/user-error.ts';
+import { onSeason, showProgress, type SeasonOptions } from '../on-season.ts';
+
+/** A database that no season is running on has no flush to wait for; the requests keep until one starts. */
+async function cacheHasFollowed(database: Database): Promise<void> {
+  if (!(await isFlushRunning(database))) return;
+  await keepTrying(10 * 60_000, async () => {
+    if ((await openRequests(database)).length === 0) return;
+    throw new UserError('Postgres is rebuilt, but flush has not yet brought the cache level with it.');
+  });
+}
+
+export async function replay(folder: string, options: SeasonOptions): Promise<void> {
+  const archive = await listArchive(folder);
+  if (archive.last === 0) throw new UserError(`${folder} holds no archive segments.`);
+  await onSeason(options, async ({ database }) => {
+    const { facts, added, faults } = await replayArchive(database, { folder, archive }, showProgress());
+    console.log(`Read ${facts} facts from ${archive.segments.length} segments; ${added} were new.`);
+    await cacheHasFollowed(database);
+    if (faults.length > 0) throw new UserError(['The rebuilt database may be incomplete:', ...faults].join('\n'));
+  });
+}

@@ -1,0 +1,39 @@
+import { existsSync, renameSync, statSync } from 'node:fs';
+import { format, parse } from 'node:path';
+import { writePasswords } from '../../workloads/files/export/passwords.ts';
+import { describeProblems } from '../../workloads/files/problem.ts';
+import { applyRoster, initialPasswords, previewRoster } from '../../workloads/office/roster-import.ts';
+import { UserError } from '../../workloads/process/user-error.ts';
+import { onSeason, showProgress, type SeasonOptions } from '../on-season.ts';
+import { openInput, reporterFor, writeOutput } from '../streams.ts';
+
+/** An earlier file may be the only copy of other candidates' passwords, so it gets another name and is never replaced. */
+function setAside(file: string): string | undefined {
+  if (file === '-' || !statSync(file, { throwIfNoEntry: false })?.size) return undefined;
+  const { dir, name, ext } = parse(file);
+  let aside = file;
+  for (let number = 1; existsSync(aside); number++) aside = format({ dir, name: `${name}.${number}`, ext });
+  renameSync(file, aside);
+  return aside;
+}
+
+export async function importRoster(file: string, options: SeasonOptions & { passwords: string }): Promise<void> {
+  const input = openInput(file);
+  const out = options.passwords;
+  const report = reporterFor(out);
+  const progress = showProgress();
+  await onSeason(options, async (office) => {
+    const preview = await previewRoster(office, input, progress);
+    if (preview.columns) report(preview.columns);
+    if (preview.problems.length > 0) throw new UserError(`没有导入：\n${describeProblems(preview.problems)}`);
+
+    // Passwords first: a candidate must never exist whose password nobody has.
+    if (preview.added > 0 || !existsSync(out)) {
+      const aside = setAside(out);
+      if (aside) report(`原来的 ${out} 已改名为 ${aside}。两个文件里都有的考生，以新文件为准。`);
+      await writeOutput(out, (stream) => writePasswords(stream, initialPasswords(preview)));
+    }
+    await applyRoster(office, preview, { by: 'office' }, progress);
+    report(`新增 ${preview.added} 名考生，更新 ${preview.updated} 名，${preview.unchanged} 名没有变化。`);
+  });
+}

@@ -1,0 +1,45 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { PASSWORD, unpackPassword } from '../../workloads/cache/records/access.ts';
+import { runToEnd } from './postgres.ts';
+import { peekStates } from '../../workloads/office/bulk.ts';
+import { DEMO_CANDIDATES, demoPlan, demoRoster } from '../demo/index.ts';
+import { onSeason } from '../on-season.ts';
+import type { Status } from './local-season.ts';
+
+/** Imports by the same commands as staff would, in processes of their own, so that the cache is tended meanwhile. */
+function zhiyuan(dir: string, ...args: string[]): Promise<void> {
+  return runToEnd({
+    command: process.execPath,
+    args: [...process.execArgv, process.argv[1] ?? '', ...args, '--dir', dir],
+  });
+}
+
+/** Loads whatever the demo still lacks, and returns a line that says how to sign in. */
+export async function seedDemo(dir: string, status: Status | undefined): Promise<string> {
+  const [plan = '', roster = '', passwords = ''] = ['plan', 'roster', 'passwords'].map((name) =>
+    join(dir, `${name}.csv`),
+  );
+  if (!existsSync(plan)) writeFileSync(plan, demoPlan());
+  if (!existsSync(roster)) writeFileSync(roster, [...demoRoster(DEMO_CANDIDATES)].join(''));
+  await Promise.all([
+    status?.plans.length ? undefined : zhiyuan(dir, 'plan', 'import', plan),
+    (status?.candidates ?? 0) >= DEMO_CANDIDATES
+      ? undefined
+      : zhiyuan(dir, 'roster', 'import', roster, '--passwords', passwords),
+  ]);
+
+  const slips = existsSync(passwords) ? parse(readFileSync(passwords), { bom: true, from: 2 }) : [];
+  const states = await onSeason({ dir }, ({ cache }) =>
+    peekStates(
+      cache,
+      slips.map(([candidate = '']) => candidate),
+      PASSWORD,
+    ),
+  );
+  const [candidate, , password] = slips.find((_, index) => !unpackPassword(states[index] ?? '').chosen) ?? [];
+  return candidate
+    ? `考生号 ${candidate}  密码 ${password}  (more in ${passwords})`
+    : 'with a password that you have chosen';
+}

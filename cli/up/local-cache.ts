@@ -1,0 +1,88 @@
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import type { Season } from '../../crds/season.ts';
+import { cacheSize } from '../../operator/schedule/memory.ts';
+import { rulesOf } from '../../operator/schedule/rules.ts';
+import { CacheKeeper } from '../../operator/topology/keeper.ts';
+import type { Tending } from '../../operator/topology/report.ts';
+import { startScript } from '../../workloads/cache/server.ts';
+import { findProgram } from '../programs.ts';
+import { LOOPBACK, freePort } from './ports.ts';
+import type { Launch, Supervisor } from './supervisor.ts';
+
+interface LocalNode {
+  name: string;
+  port: number;
+  busPort: number;
+  /** What its process was started with. */
+  maxmemory?: number;
+}
+
+/** What the StatefulSet and the operator are to a cluster's cache, on one machine. */
+export class LocalCache {
+  readonly #dir: string;
+  readonly #password: string;
+  readonly #keeper: CacheKeeper;
+  readonly #programs = dirname(findProgram('redis-server'));
+  #nodes: LocalNode[] = [];
+  #maxmemory = 0;
+
+  private constructor(dir: string, password: string) {
+    this.#dir = dir;
+    this.#password = password;
+    this.#keeper = new CacheKeeper(password);
+  }
+
+  /** Nodes left from a run with more replicas start too, since one of them may be a primary. */
+  static async plan(dir: string, password: string, season: Season): Promise<LocalCache> {
+    const cache = new LocalCache(dir, password);
+    const stored = readdirSync(dir).map((name) => Number(/^cache-(\d+)$/.exec(name)?.[1] ?? -1) + 1);
+    for (let index = 0; index < Math.max(cacheSize(season).pods, ...stored); index++) {
+      cache.#nodes.push({ name: `cache-${index}`, port: await freePort(), busPort: await freePort() });
+    }
+    return cache;
+  }
+
+  get addresses(): string {
+    return this.#nodes.map(({ port }) => `${LOOPBACK}:${port}`).join();
+  }
+
+  async tend(season: Season, supervisor: Supervisor): Promise<Tending> {
+    const { pods, maxmemoryBytes } = cacheSize(season);
+    this.#maxmemory = maxmemoryBytes;
+    for (const node of this.#nodes) supervisor.keep({ ...node, role: 'cache', launch: () => this.#launch(node) });
+    const members = this.#nodes.map(({ name, port, maxmemory }, index) => ({
+      name,
+      port,
+      host: LOOPBACK,
+      outdated: maxmemory !== maxmemoryBytes,
+      leaving: index >= pods,
+    }));
+    const tending = await this.#keeper.tend({ members, shards: season.spec.cache.shards, rules: rulesOf(season) });
+    if (tending.restart) supervisor.restart(tending.restart);
+    for (const { name } of tending.report.mayShrink ? this.#nodes.splice(pods).reverse() : []) {
+      await supervisor.stop((service) => service.name === name);
+      rmSync(join(this.#dir, name), { recursive: true });
+    }
+    return tending;
+  }
+
+  close(): void {
+    this.#keeper.close();
+  }
+
+  #launch(node: LocalNode): Launch {
+    const cwd = join(this.#dir, node.name);
+    mkdirSync(cwd, { recursive: true, mode: 0o700 });
+    node.maxmemory = this.#maxmemory;
+    const env = {
+      PATH: [this.#programs, process.env.PATH].join(delimiter),
+      ZHIYUAN_CACHE_PASSWORD: this.#password,
+      CACHE_ADDRESS: LOOPBACK,
+      CACHE_PORT: String(node.port),
+      CACHE_BUS_PORT: String(node.busPort),
+      CACHE_MAXMEMORY: String(node.maxmemory),
+    };
+    return { command: 'sh', args: ['-c', startScript], options: { cwd, env } };
+  }
+}

@@ -1,0 +1,141 @@
+import { join } from 'node:path';
+import type { Season } from '../../crds/season.ts';
+import type { Phase } from '../../crds/status.ts';
+import { phaseAt } from '../../operator/schedule/phase.ts';
+import type { CacheReport } from '../../operator/topology/report.ts';
+import type { Environment } from '../../workloads/process/settings.ts';
+import { findProgram } from '../programs.ts';
+import { keysOf, readJson, writeJson, type State } from './folder.ts';
+import { LocalCache } from './local-cache.ts';
+import { LOOPBACK, freePort, studentsPort } from './ports.ts';
+import { databaseUrl, launchPostgres } from './postgres.ts';
+import { Supervisor, type Service } from './supervisor.ts';
+import { isReady, workload, type Workload } from './workloads.ts';
+
+/** `status.json`: what a season's status would be drawn from on a cluster. */
+export type Status = CacheReport & { phase: Phase; observedAt: string };
+
+export interface Layout {
+  port?: number;
+  /** Web processes. Each has a port of its own; the first has `port`. */
+  web: number;
+}
+
+interface Parts {
+  cache: LocalCache;
+  database: Service;
+  office: Workload;
+  /** Web and flush, which an archived season does without. */
+  live: Workload[];
+  urls: Omit<State, 'processes'>;
+}
+
+async function planParts(dir: string, season: Season, layout: Layout): Promise<Parts> {
+  findProgram('postgres');
+  const keys = keysOf(dir);
+  const webPort = await studentsPort(layout.port);
+  const [officePort, databasePort] = [await freePort(...(layout.port === 0 ? [] : [webPort + 1])), await freePort()];
+  const cache = await LocalCache.plan(dir, keys.cachePassword, season);
+  const url = databaseUrl(databasePort, keys.databasePassword);
+  const environment: Environment = {
+    ZHIYUAN_SEASON: season.metadata.name,
+    ZHIYUAN_CACHE_NODES: cache.addresses,
+    ZHIYUAN_CACHE_PASSWORD: keys.cachePassword,
+    ZHIYUAN_DATABASE_URL: url,
+    ZHIYUAN_SESSION_KEY: keys.sessionKey,
+    ZHIYUAN_SEASON_KEY: keys.seasonKey,
+    ZHIYUAN_ARCHIVE_DIR: join(dir, 'archive'),
+    ZHIYUAN_INSECURE: 'true',
+  };
+  writeJson(dir, 'environment.json', environment);
+  // Two flush runs stand in for the CronJob: one holds the lock, and one waits for it.
+  const live = [await workload('flush', 'flush-0', environment), await workload('flush', 'flush-1', environment)];
+  for (let index = 0; index < layout.web; index++) {
+    live.push(await workload('web', `web-${index}`, environment, index === 0 ? webPort : await freePort()));
+  }
+  const launch: Service['launch'] = () => launchPostgres(join(dir, 'database'), databasePort, keys.databasePassword);
+  return {
+    cache,
+    live,
+    database: { role: 'database', name: 'database', port: databasePort, launch },
+    office: await workload('office', 'office', environment, officePort),
+    urls: { webUrl: `http://${LOOPBACK}:${webPort}`, officeUrl: `http://${LOOPBACK}:${officePort}`, databaseUrl: url },
+  };
+}
+
+/** The operator's job for a season on one machine. */
+export class LocalSeason {
+  readonly #dir: string;
+  readonly #parts: Parts;
+  readonly #supervisor: Supervisor;
+  #status?: Status;
+  #announced = false;
+
+  private constructor(dir: string, parts: Parts) {
+    this.#dir = dir;
+    this.#parts = parts;
+    this.#supervisor = new Supervisor(dir, () => this.#announced && this.announce());
+    const last = readJson<Status>(dir, 'status.json');
+    // Of the last run's status only the seals still hold.
+    this.#status = last && { ...last, flushing: false };
+  }
+
+  static async plan(dir: string, season: Season, layout: Layout): Promise<LocalSeason> {
+    return new LocalSeason(dir, await planParts(dir, season, layout));
+  }
+
+  get status(): Status | undefined {
+    return this.#status;
+  }
+
+  /** One round of keeping the season as it should be. Returns what was done to the cache. */
+  async tend(season: Season): Promise<string[]> {
+    const { cache, database, office, live } = this.#parts;
+    [database, office].forEach((service) => this.#supervisor.keep(service));
+    const phase = phaseAt(season, Date.now(), this.#status?.seals ?? {});
+    if (phase === 'Archived' && this.#status?.backlog.facts === 0) {
+      await this.#stopLiveParts();
+      this.#record({ ...this.#status, phase });
+      return [];
+    }
+    live.forEach((service) => this.#supervisor.keep(service));
+    const { report, actions } = await cache.tend(season, this.#supervisor);
+    // Seals are remembered, because a cache that is down shows none.
+    const seals = { ...this.#status?.seals, ...report.seals };
+    this.#record({ ...report, seals, phase: phaseAt(season, Date.now(), seals) });
+    return actions;
+  }
+
+  async isReady({ spec }: Season): Promise<boolean> {
+    const { office, live } = this.#parts;
+    if (this.#status?.phase === 'Archived') return isReady(office);
+    const whole = this.#status?.shards.every(({ serving, copies }) => serving && copies > spec.cache.replicas);
+    if (!whole || !this.#status?.flushing || !this.#status.rulesPublished) return false;
+    return !(await Promise.all([office, ...live].map(isReady))).includes(false);
+  }
+
+  /** Writes `state.json`, and keeps it current from now on. */
+  announce(): State {
+    this.#announced = true;
+    const state = { ...this.#parts.urls, processes: this.#supervisor.processes };
+    writeJson(this.#dir, 'state.json', state);
+    return state;
+  }
+
+  async stop(): Promise<void> {
+    this.#announced = false;
+    this.#parts.cache.close();
+    await this.#stopLiveParts();
+    await this.#supervisor.stop(({ role }) => role === 'office');
+    await this.#supervisor.close();
+  }
+
+  async #stopLiveParts(): Promise<void> {
+    for (const role of ['web', 'flush', 'cache']) await this.#supervisor.stop((service) => service.role === role);
+  }
+
+  #record(status: Omit<Status, 'observedAt'>): void {
+    this.#status = { ...status, observedAt: new Date().toISOString() };
+    writeJson(this.#dir, 'status.json', this.#status);
+  }
+}

@@ -1,0 +1,124 @@
+import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, existsSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Role, State } from './folder.ts';
+
+export interface Launch {
+  command: string;
+  args: string[];
+  options?: Pick<SpawnOptions, 'cwd' | 'env' | 'uid' | 'gid'>;
+  /** A descriptor that the process gets as its number 3. It is closed here. */
+  extraFd?: number;
+}
+
+export interface Service {
+  name: string;
+  role: Role;
+  port: number;
+  launch(): Launch | Promise<Launch>;
+}
+
+const RESTART_MS = 300;
+const MAX_RESTART_MS = 3000;
+const STOP_MS = 20_000;
+
+/** If this process is killed outright, its pipe closes, and the shell stops the processes that it last heard of. */
+const REAPER = 'while read -r line; do pids=$line; done; [ -z "$pids" ] || { kill -CONT $pids; kill -INT $pids; }';
+
+interface Slot {
+  service: Service;
+  child?: ChildProcess;
+  /** Absent while it is starting or running. */
+  dueAt?: number;
+  delay: number;
+}
+
+/** Runs services as child processes, and starts again those that die. A file `DIR/<name>.hold` keeps one down. */
+export class Supervisor {
+  readonly #dir: string;
+  readonly #onChange: () => void;
+  readonly #slots = new Map<string, Slot>();
+  readonly #reaper = spawn('sh', ['-c', REAPER], { detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
+  readonly #timer = setInterval(() => this.#startDue(), 100);
+
+  constructor(dir: string, onChange: () => void) {
+    this.#dir = dir;
+    this.#onChange = onChange;
+    this.#reaper.stdin.on('error', () => undefined);
+  }
+
+  get processes(): State['processes'] {
+    return [...this.#slots.values()].flatMap(({ service: { role, name, port }, child }) =>
+      child?.pid === undefined ? [] : [{ role, name, pid: child.pid, port }],
+    );
+  }
+
+  /** Does nothing if the service is already kept. */
+  keep(service: Service): void {
+    if (!this.#slots.has(service.name)) this.#slots.set(service.name, { service, dueAt: 0, delay: RESTART_MS });
+  }
+
+  /** SIGINT is a clean stop for Node, Redis and Postgres alike. */
+  restart(name: string): void {
+    this.#slots.get(name)?.child?.kill('SIGINT');
+  }
+
+  async stop(which: (service: Service) => boolean): Promise<void> {
+    const slots = [...this.#slots.values()].filter(({ service }) => which(service));
+    await Promise.all(slots.map((slot) => this.#stop(slot)));
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    await this.stop(() => true);
+    this.#reaper.stdin.end();
+  }
+
+  async #stop(slot: Slot): Promise<void> {
+    const { child, service } = slot;
+    if (child?.pid !== undefined) {
+      const force = setTimeout(() => child.kill('SIGKILL'), STOP_MS);
+      child.kill('SIGCONT');
+      child.kill('SIGINT');
+      await once(child, 'exit').finally(() => clearTimeout(force));
+    }
+    this.#slots.delete(service.name);
+  }
+
+  #startDue(): void {
+    for (const slot of this.#slots.values()) {
+      if (slot.dueAt === undefined || slot.dueAt > performance.now()) continue;
+      if (existsSync(join(this.#dir, `${slot.service.name}.hold`))) continue;
+      slot.dueAt = undefined;
+      this.#start(slot).catch((error: Error) => {
+        console.error(`${slot.service.name} could not start: ${error.message}`);
+        slot.dueAt = performance.now() + MAX_RESTART_MS;
+      });
+    }
+  }
+
+  async #start(slot: Slot): Promise<void> {
+    const { command, args, options, extraFd } = await slot.service.launch();
+    if (this.#slots.get(slot.service.name) !== slot) return;
+    const log = openSync(join(this.#dir, 'logs', `${slot.service.name}.log`), 'a');
+    const fds = extraFd === undefined ? [log] : [log, extraFd];
+    // Detached, so that Ctrl-C reaches only this process, which then stops them in order.
+    const child = (slot.child = spawn(command, args, { ...options, detached: true, stdio: ['ignore', log, ...fds] }));
+    fds.forEach((fd) => closeSync(fd));
+    const startedAt = performance.now();
+    child.once('exit', () => {
+      slot.delay = performance.now() - startedAt > 1500 ? RESTART_MS : Math.min(MAX_RESTART_MS, 2 * slot.delay);
+      slot.child = undefined;
+      slot.dueAt = performance.now() + slot.delay;
+      this.#changed();
+    });
+    this.#changed();
+    await once(child, 'spawn');
+  }
+
+  #changed(): void {
+    this.#reaper.stdin.write(`${this.processes.map(({ pid }) => pid).join(' ')}\n`);
+    this.#onChange();
+  }
+}

@@ -1,0 +1,36 @@
+import type { Environment } from '../../workloads/process/settings.ts';
+import { LOOPBACK, freePort } from './ports.ts';
+import type { Service } from './supervisor.ts';
+
+export type Workload = Service & { probePort: number };
+
+/** What a role's pods would not be given. */
+const WITHHELD = { web: ['ZHIYUAN_DATABASE_URL'], flush: ['ZHIYUAN_SESSION_KEY'], office: [] };
+
+/** A workload as a child process of this same program. Flush serves only probes, so it has no other port. */
+export async function workload(
+  role: keyof typeof WITHHELD,
+  name: string,
+  environment: Environment,
+  port?: number,
+): Promise<Workload> {
+  const probePort = await freePort();
+  const own = { ZHIYUAN_HOST: LOOPBACK, ZHIYUAN_PORT: String(port ?? 0), ZHIYUAN_PROBE_PORT: String(probePort) };
+  const settings = Object.entries({ ...process.env, ...environment, ...own });
+  const env = Object.fromEntries(settings.filter(([key]) => !(WITHHELD[role] as string[]).includes(key)));
+  const args = [...process.execArgv, process.argv[1] ?? '', 'run', role];
+  return {
+    role,
+    name,
+    port: port ?? probePort,
+    probePort,
+    launch: () => ({ command: process.execPath, args, options: { env } }),
+  };
+}
+
+export async function isReady({ probePort }: Workload): Promise<boolean> {
+  const response = await fetch(`http://${LOOPBACK}:${probePort}/readyz`, { signal: AbortSignal.timeout(2000) }).catch(
+    () => undefined,
+  );
+  return response?.ok ?? false;
+}

@@ -1,0 +1,39 @@
+// Reading and writing many candidates' records, by the same road as a student's save.
+import pLimit from 'p-limit';
+import type { Cache } from '../cache/cache.ts';
+import { unpackVersion } from '../cache/fact.ts';
+import { candidateKey, partitionOf } from '../cache/keys.ts';
+import { transact, type Transaction } from '../cache/transact.ts';
+import { servingPartitions } from '../flush/caught-up.ts';
+import { keepTrying } from '../process/keep-trying.ts';
+
+/** Long enough to sit out a failover. */
+const PATIENCE_MS = 30_000;
+
+/** One record's state for each candidate. It is for a preview: only a transaction can rely on what it reads. */
+export function peekStates(
+  cache: Cache,
+  candidates: readonly string[],
+  record: string,
+): Promise<(string | undefined)[]> {
+  return keepTrying(PATIENCE_MS, async () => {
+    await servingPartitions(cache);
+    const reading = candidates.map(async (each) =>
+      cache.primaryOf(partitionOf(each)).redis.hget(candidateKey(each), record),
+    );
+    return (await Promise.all(reading)).map((value) => (value === null ? undefined : unpackVersion(value).state));
+  });
+}
+
+export async function transactAll<Outcome>(
+  cache: Cache,
+  transactions: readonly Transaction<Outcome>[],
+): Promise<Outcome[]> {
+  const limit = pLimit(2000);
+  const running = transactions.map((each) => limit(() => transact(cache, { ...each, patienceMs: PATIENCE_MS })));
+  try {
+    return (await Promise.all(running)).map(({ outcome }) => outcome);
+  } finally {
+    limit.clearQueue();
+  }
+}

@@ -1,0 +1,42 @@
+import { Cache } from '../cache/cache.ts';
+import { RULES, contentOf, getDocument } from '../cache/documents.ts';
+import { Database } from '../database/database.ts';
+import { latestDocument } from '../database/documents.ts';
+import { setting, type Environment } from '../process/settings.ts';
+import { UserError } from '../process/user-error.ts';
+import type { BatchRules, SeasonRules } from '../rules/season.ts';
+
+/** What the office's work needs, whether a command or the office workload does it. */
+export interface Office {
+  cache: Cache;
+  database: Database;
+  seasonKey: string;
+}
+
+/** Reports how far a long job has come. */
+export type Progress = (stage: string, done: number, total?: number) => void;
+
+export async function openOffice(environment?: Environment): Promise<Office> {
+  const database = new Database(environment);
+  return { database, seasonKey: setting('ZHIYUAN_SEASON_KEY', environment), cache: await Cache.open(environment) };
+}
+
+export async function closeOffice({ cache, database }: Office): Promise<void> {
+  cache.close();
+  await database.close();
+}
+
+/** The cache hears of a change first, but is gone once the season is archived. */
+export async function currentRules({ cache, database }: Office): Promise<SeasonRules> {
+  const cached = cache.primaries.map((shard) => getDocument(shard, RULES).catch(() => undefined));
+  const found = await Promise.all([latestDocument(database, RULES), ...cached]);
+  const [latest] = found.filter((document) => document !== undefined).sort((a, b) => b.time - a.time);
+  if (!latest) throw new UserError('这个招生季还没有启动完毕，请稍后再试。');
+  return contentOf<SeasonRules>(latest);
+}
+
+export function batchNamed({ batches }: SeasonRules, name: string): BatchRules {
+  const batch = batches.find((each) => each.name === name);
+  if (batch) return batch;
+  throw new UserError(`没有这个批次，只有${batches.map((each) => `${each.title}（${each.name}）`).join('、')}。`);
+}

@@ -1,0 +1,126 @@
+import type { Readable } from 'node:stream';
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { newOperation, type Origin } from '../cache/fact.ts';
+import { PASSWORD, hashInitialPassword, newInitialPassword, packPassword } from '../cache/records/access.ts';
+import { ROSTER, packRoster, unpackRoster } from '../cache/records/roster.ts';
+import type { Decision, Records } from '../cache/transact.ts';
+import type { InitialPassword } from '../files/export/passwords.ts';
+import type { Problem } from '../files/problem.ts';
+import { applyRosterRow } from '../files/roster/apply.ts';
+import { readRoster, type RosterRow } from '../files/roster/read.ts';
+import { describeColumns } from '../files/table/header.ts';
+import { UserError } from '../process/user-error.ts';
+import { peekStates, transactAll } from './bulk.ts';
+import type { Office, Progress } from './context.ts';
+
+/** A row that changes something. Only a new candidate's has a password. */
+type Change = RosterRow & { password?: string };
+
+/** A roster file, checked against the candidates as they stand. */
+export interface RosterPreview {
+  added: number;
+  updated: number;
+  unchanged: number;
+  problems: Problem[];
+  /** How the columns were understood. */
+  columns: string;
+  /** The changes, compressed some thousands at a time: a whole province must fit in little memory. */
+  chunks: Buffer[];
+}
+
+const CHUNK_ROWS = 4000;
+const MAX_PROBLEMS = 1000;
+
+const unpackChunk = (chunk: Buffer): Change[] => JSON.parse(inflateRawSync(chunk).toString()) as Change[];
+
+async function previewRows({ cache }: Office, rows: RosterRow[], preview: RosterPreview): Promise<void> {
+  const states = await peekStates(
+    cache,
+    rows.map((row) => row.candidate),
+    ROSTER,
+  );
+  const changes: Change[] = [];
+  rows.forEach((row, index) => {
+    const state = states[index];
+    const applied = applyRosterRow(state === undefined ? undefined : unpackRoster(state), row.fields);
+    if ('problem' in applied) return preview.problems.push({ row: row.row, ...applied.problem });
+    if (state === packRoster(applied.entry)) return preview.unchanged++;
+    preview[state === undefined ? 'added' : 'updated']++;
+    return changes.push(state === undefined ? { ...row, password: newInitialPassword() } : row);
+  });
+  preview.chunks.push(deflateRawSync(JSON.stringify(changes), { level: 1 }));
+}
+
+/** Reads the whole file and stores nothing. */
+export async function previewRoster(
+  office: Office,
+  input: Readable,
+  progress: Progress,
+  options: Parameters<typeof readRoster>[1] = {},
+): Promise<RosterPreview> {
+  const preview: RosterPreview = { added: 0, updated: 0, unchanged: 0, problems: [], columns: '', chunks: [] };
+  const rows: RosterRow[] = [];
+  for await (const item of readRoster(input, {
+    ...options,
+    onColumns: (columns) => (preview.columns = describeColumns(columns)),
+  })) {
+    if ('message' in item) preview.problems.push(item);
+    else rows.push(item);
+    if (preview.problems.length >= MAX_PROBLEMS) break;
+    if (rows.length < CHUNK_ROWS) continue;
+    await previewRows(office, rows.splice(0), preview);
+    progress('检查名单', preview.added + preview.updated + preview.unchanged);
+  }
+  await previewRows(office, rows, preview);
+  preview.problems.sort((a, b) => a.row - b.row);
+  return preview;
+}
+
+/** Keep these safe before applying the preview: only their hashes are stored. */
+export function* initialPasswords({ chunks }: RosterPreview): Generator<InitialPassword> {
+  for (const chunk of chunks) {
+    for (const { candidate, fields, password } of unpackChunk(chunk)) {
+      if (password) yield { candidate, name: fields.name ?? '', password };
+    }
+  }
+}
+
+/** The outcome is the candidate's number if someone else changed them in a way that the row no longer fits. */
+function decideRow(
+  seasonKey: string,
+  { candidate, fields, password }: Change,
+  records: Records,
+): Decision<string | undefined> {
+  const state = records[ROSTER]?.state;
+  const applied = applyRosterRow(state === undefined ? undefined : unpackRoster(state), fields);
+  if ('problem' in applied || (state === undefined) !== (password !== undefined)) return { outcome: candidate };
+  const writes: Record<string, string> = { [ROSTER]: packRoster(applied.entry) };
+  if (password) writes[PASSWORD] = packPassword({ initial: hashInitialPassword(seasonKey, candidate, password) });
+  return { outcome: undefined, writes };
+}
+
+/** Returns once the candidates can sign in. If it is cut short, importing the same file again completes it. */
+export async function applyRoster(
+  office: Office,
+  preview: RosterPreview,
+  origin: Origin,
+  progress: Progress,
+): Promise<void> {
+  const change = { operation: newOperation(), origin };
+  const overtaken: string[] = [];
+  let done = 0;
+  for (const chunk of preview.chunks) {
+    const transactions = unpackChunk(chunk).map((row) => ({
+      candidate: row.candidate,
+      reads: [ROSTER, PASSWORD],
+      change,
+      decide: (records: Records) => decideRow(office.seasonKey, row, records),
+    }));
+    overtaken.push(...(await transactAll(office.cache, transactions)).filter((candidate) => candidate !== undefined));
+    progress('导入名单', (done += transactions.length), preview.added + preview.updated);
+  }
+  if (overtaken.length === 0) return;
+  throw new UserError(
+    `有 ${overtaken.length} 名考生同时被另一次导入改动，这次没有导入他们，这次给他们生成的初始密码无效：${overtaken.slice(0, 20).join('、')}。`,
+  );
+}

@@ -1,0 +1,48 @@
+import { documentTimes } from '../cache/documents.ts';
+import type { Fact } from '../cache/fact.ts';
+import { PARTITIONS } from '../cache/keys.ts';
+import { latestDocumentTimes } from '../database/documents.ts';
+import { caughtUp } from '../flush/caught-up.ts';
+import { comparePartition } from '../flush/compare.ts';
+import { keepTrying } from '../process/keep-trying.ts';
+import { UserError } from '../process/user-error.ts';
+import type { Office, Progress } from './context.ts';
+
+export interface Verification {
+  records: number;
+  differing: number;
+  /** The first few. */
+  examples: (Pick<Fact, 'candidate' | 'record'> & { behind: 'cache' | 'Postgres' })[];
+}
+
+async function verifyDocuments({ cache, database }: Office): Promise<void> {
+  const stored = await latestDocumentTimes(database);
+  for (const shard of cache.primaries) {
+    const cached = await documentTimes(shard);
+    const name = [...stored.keys(), ...cached.keys()].find((each) => stored.get(each) !== cached.get(each));
+    if (name) throw new UserError(`The cache and Postgres differ on ${name}.`);
+  }
+}
+
+/** Compares every record in the cache with its latest fact in Postgres. It changes nothing, and saves may go on. */
+export async function verifySeason(office: Office, progress: Progress): Promise<Verification> {
+  const { cache, database } = office;
+  await caughtUp(cache, database, 30_000);
+  await keepTrying(5000, () => verifyDocuments(office));
+  const result: Verification = { records: 0, differing: 0, examples: [] };
+  const note = (facts: Fact[], behind: 'cache' | 'Postgres'): void => {
+    result.differing += facts.length;
+    result.examples.push(
+      ...facts.slice(0, 20 - result.examples.length).map(({ candidate, record }) => ({ candidate, record, behind })),
+    );
+  };
+  for (const partition of PARTITIONS) {
+    for await (const difference of comparePartition(cache.primaryOf(partition).redis, database, partition)) {
+      result.records += difference.records;
+      note(difference.onlyInCache, 'Postgres');
+      note(difference.onlyInDatabase, 'cache');
+    }
+    progress('Comparing partitions', partition + 1, PARTITIONS.length);
+  }
+  return result;
+}
