@@ -88,3 +88,8 @@ export async function save(page: Page): Promise<{ revision: number; receipt: str
   await submitSave(page);
   return takeReceipt(page);
 }
+
+export async function withPassword(page: Page, action: '确认并锁定' | '解锁', password: string): Promise<void> {
+  await field(page, '登录密码').fill(password);
+  await button(page.getByRole('dialog'), action).click();
+}

@@ -60,7 +60,7 @@ export function checkForm(choices: Choice[], context: CheckContext): FormCheck {
 function checkMajorList(majors: string[], limit: number, report: Report): void {
   if (majors.length === 0) report('missing_major', '请填写专业代码');
   if (majors.length > limit) report('too_many_majors', `每个志愿最多填报 ${limit} 个专业`);
-  if (new Set(majors).size === majors.length) return;
+  else if (majors.every((major, index) => majors.indexOf(major) === index)) return;
   const seen = new Set<string>();
   const repeated = new Set(majors.filter((major) => seen.has(major) || !seen.add(major)));
   for (const major of repeated) report('repeated_major', `专业 ${shown(major)} 在本志愿中重复`);

@@ -9,7 +9,7 @@ export interface Obstacle {
   reason: string;
 }
 
-type Rule = (row: PlanRow, profile: Profile, lines: readonly ScoreLine[]) => Obstacle | undefined;
+type Rule = (row: PlanRow, profile: Profile) => Obstacle | undefined;
 
 const block = (code: string, reason: string): Obstacle => ({ code, blocks: true, reason });
 const warn = (code: string, reason: string): Obstacle => ({ code, blocks: false, reason });
@@ -32,10 +32,11 @@ const track: Rule = (row, profile) => {
   return block('wrong_track', `只招${describeTrack(row.track)}考生，${own}`);
 };
 
-const subjects: Rule = ({ requirement }, profile) => {
+export const subjects: Rule = ({ requirement }, profile) => {
+  if (!requirement?.length) return undefined;
   const isUnmet = (need: Subject[]): boolean =>
     !need.some((subject) => subject === profile.track || profile.subjects.includes(subject));
-  if (!requirement?.some(isUnmet)) return undefined;
+  if (!requirement.some(isUnmet)) return undefined;
   const unmet = requirement.filter(isUnmet);
   const asked = `要求选考${describeRequirement(requirement)}`;
   const subjectsKnown = profile.subjects.some((subject) => subject !== profile.track);
@@ -69,7 +70,7 @@ function lineFor(row: PlanRow, profile: Profile, lines: readonly ScoreLine[]): S
   return best;
 }
 
-const score: Rule = (row, profile, lines) => {
+const score = (row: PlanRow, profile: Profile, lines: readonly ScoreLine[]): Obstacle | undefined => {
   const line = lineFor(row, profile, lines);
   if (!line) return undefined;
   if (profile.score === undefined)
@@ -84,17 +85,22 @@ const medical: Rule = (row, { medicalLimits }) => {
   return warn('medical_limit', `对${limits.join('、')}考生有限制，你的体检结论中有此项，可能被退档，请查阅招生章程`);
 };
 
-const RULES = [track, subjects, sex, planType, score, medical];
+const NONE: readonly Obstacle[] = [];
 
-export function obstaclesTo(row: PlanRow, profile: Profile, lines: readonly ScoreLine[]): Obstacle[] {
-  const obstacles: Obstacle[] = [];
-  for (const rule of RULES) {
-    const obstacle = rule(row, profile, lines);
-    if (obstacle) obstacles.push(obstacle);
-  }
-  return obstacles;
+/** Runs for each major of each save, so the usual case, a major with no obstacle, allocates nothing. */
+export function obstaclesTo(row: PlanRow, profile: Profile, lines: readonly ScoreLine[]): readonly Obstacle[] {
+  const any =
+    track(row, profile) ??
+    subjects(row, profile) ??
+    sex(row, profile) ??
+    planType(row, profile) ??
+    score(row, profile, lines) ??
+    medical(row, profile);
+  return any
+    ? [track, subjects, sex, planType, score, medical].flatMap((rule) => rule(row, profile, lines) ?? [])
+    : NONE;
 }
 
 export function mayChoose(row: PlanRow, profile: Profile, lines: readonly ScoreLine[]): boolean {
-  return !RULES.some((rule) => rule(row, profile, lines)?.blocks);
+  return !obstaclesTo(row, profile, lines).some((obstacle) => obstacle.blocks);
 }

@@ -54,8 +54,13 @@ function guessablePart(text: string): string | undefined {
   const once = text.replace(REPEAT, '$1');
   if (new Set(text).size < 4 || restsOn(once)) return '密码中重复的字符太多，很容易被猜到';
   if ([text, once].some((part) => restsOn(withoutWalks(part)))) return '不要用连续的数字、字母或相邻的按键作密码';
+  return isCommon(text) ? '这个密码太常见，很容易被猜到' : undefined;
+}
+
+/** Several guessable parts, with hardly anything between them. */
+function isCommon(text: string): boolean {
   const rest = withoutWalks(text.replace(COMMON, '').replace(DATE, '')).replace(/(19|20)\d\d/, '');
-  return restsOn(rest.replace(REPEAT, '$1')) ? '这个密码太常见，很容易被猜到' : undefined;
+  return rest.length < text.length && rest.replace(REPEAT, '$1').length < ENOUGH - 1;
 }
 
 /** Drops each run of three or more steps along a walk. */

@@ -1,5 +1,5 @@
-import { mayChoose } from './eligibility.ts';
-import type { Plan, PlanRow, School, Studies } from './plan.ts';
+import { subjects } from './eligibility.ts';
+import { isOnTrack, type Plan, type PlanRow, type School, type Studies } from './plan.ts';
 
 export interface SearchPage {
   rows: PlanRow[];
@@ -30,9 +30,9 @@ export function searchPlan(plan: Plan, query: string, studies: Studies, from = 0
   return { rows };
 }
 
-/** Qualifications, like score and sex, are the page's to apply: the server is not told them. */
+/** Score, sex and qualifications are the page's to apply: the server is not told them. */
 function suits(row: PlanRow, studies: Studies): boolean {
-  return mayChoose(row, { ...studies, qualifications: row.planType ? [row.planType] : [] }, []);
+  return isOnTrack(row.track, studies) && !subjects(row, studies)?.blocks;
 }
 
 /** What a word still asks of a row once its school is taken into account. People run school and major together. */

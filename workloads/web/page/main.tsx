@@ -4,6 +4,7 @@ import { followSeason } from './state/season.ts';
 import { resumeSession } from './state/session.ts';
 import { App } from './views/app.tsx';
 import './styles/base.css';
+import './styles/pages.css';
 import './styles/controls.css';
 import './styles/status.css';
 import './styles/editor.css';

@@ -1,19 +1,16 @@
 import { useComputed } from '@preact/signals';
-import type { ComponentChildren, VNode } from 'preact';
-import { normalizeChoices, normalizeCode } from '../../../rules/check.ts';
-import { mayChoose } from '../../../rules/eligibility.ts';
+import type { VNode } from 'preact';
+import { normalizeChoices } from '../../../rules/check.ts';
 import type { Choice, ChoiceProblem } from '../../../rules/form.ts';
 import type { CodeWidths } from '../../../rules/lookup.ts';
 import { CODE } from '../../../rules/plan.ts';
-import type { Row } from '../draft/rows.ts';
+import type { Filing } from '../state/filing.ts';
 import { Icon, type IconName } from '../views/icon.tsx';
-import { factsOf, namesOf } from '../views/names.ts';
+import { namesOf } from '../views/names.ts';
+import { CodeField, MajorField, type FieldProps } from './code-field.tsx';
 import type { Desk } from './desk.ts';
 
-interface CardProps {
-  desk: Desk;
-  row: Row;
-  index: number;
+interface CardProps extends FieldProps {
   errors: ChoiceProblem[];
   warnings: ChoiceProblem[];
 }
@@ -26,7 +23,7 @@ export function ChoiceCard({ desk, row, index, errors, warnings }: CardProps): V
   const early = prematureCodes(desk, choice, typing);
   const shown = errors.filter(({ code }) => !early.includes(code));
   const has = (pattern: RegExp): boolean => shown.some(({ code }) => pattern.test(code));
-  const looking = filing.catalog.value?.covers(choice) === false;
+  const waiting = inPlaceOfName(filing, choice);
   const fields = { desk, row, index };
   return (
     <li
@@ -43,7 +40,7 @@ export function ChoiceCard({ desk, row, index, errors, warnings }: CardProps): V
           invalid={has(/_school$/)}
           write={(school) => ({ school })}
         >
-          <strong>{namesOf(filing, choice).school ?? <span class="hint">{looking && '正在查询……'}</span>}</strong>
+          <strong>{namesOf(filing, choice).school ?? <span class="hint">{waiting}</span>}</strong>
         </CodeField>
         {shape === 'Group' && (
           <CodeField
@@ -75,6 +72,11 @@ export function ChoiceCard({ desk, row, index, errors, warnings }: CardProps): V
   );
 }
 
+function inPlaceOfName(filing: Filing, choice: Choice): string {
+  if (!choice.school) return '输入代码，这里会显示名称';
+  return filing.catalog.value?.covers(choice) ? '' : '正在查询……';
+}
+
 /** Nobody is told off for a field that they have not reached, or a code that they are halfway through. */
 function prematureCodes(desk: Desk, choice: Choice, typing: boolean): string[] {
   const missing = desk.tried.value && !typing ? [] : ['missing_school', 'missing_group', 'missing_major'];
@@ -93,84 +95,6 @@ function prematureCodes(desk: Desk, choice: Choice, typing: boolean): string[] {
 /** The majors so far, and one empty field while there is room. */
 function majorSlots(majors: string[], limit: number): string[] {
   return majors.length < limit && majors[majors.length - 1] !== '' ? [...majors, ''] : majors;
-}
-
-type FieldProps = Pick<CardProps, 'desk' | 'row' | 'index'>;
-
-function MajorField(props: FieldProps & { choice: Choice; slot: number; faulty: boolean }): VNode {
-  const { desk, row, choice, slot } = props;
-  const { batch, profile } = desk.filing;
-  const typed = row.majors[slot] ?? '';
-  const [offer] = namesOf(desk.filing, { ...choice, majors: [normalizeCode(typed)] }).majors;
-  const suits = offer ? mayChoose(offer, profile.value, batch.value.scoreLines) : !typed && choice.majors.length > 0;
-  return (
-    <CodeField
-      {...props}
-      label={batch.value.majorsPerChoice > 1 ? `专业 ${slot + 1} 代码` : '专业代码'}
-      value={typed}
-      invalid={props.faulty && !suits}
-      write={(major) => ({ majors: Object.assign([...row.majors], { [slot]: major }) })}
-    >
-      {offer && (
-        <>
-          {offer.majorName}
-          <small>{factsOf(offer)}</small>
-          {offer.notes && <small>{offer.notes}</small>}
-        </>
-      )}
-    </CodeField>
-  );
-}
-
-interface CodeProps extends FieldProps {
-  label: string;
-  value: string | undefined;
-  invalid: boolean;
-  write: (value: string) => Partial<Choice>;
-  children: ComponentChildren;
-}
-
-function CodeField({ desk, row, index, label, value = '', invalid, write, children }: CodeProps): VNode {
-  const id = `name-${row.id}-${label.replace(/ /g, '')}`;
-  return (
-    <div class="code-field">
-      <input
-        aria-label={`第 ${index + 1} 志愿${label}`}
-        aria-describedby={`${id} messages-${row.id}`}
-        aria-invalid={invalid}
-        placeholder={label.replace(/([组 ])代码/, '$1').trim()}
-        autocomplete="off"
-        autocapitalize="characters"
-        enterkeyhint="next"
-        spellcheck={false}
-        maxLength={24}
-        value={value}
-        onInput={(event) => desk.type(row.id, label, write(event.currentTarget.value))}
-        // Rewriting the text any earlier would break an input method's composition.
-        onBlur={() => value === normalizeCode(value) || desk.type(row.id, label, write(normalizeCode(value)))}
-        onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && advance(event.currentTarget, desk)}
-        onPaste={(event) => divertTable(event, desk)}
-      />
-      <div class="name" id={id}>
-        {children}
-      </div>
-    </div>
-  );
-}
-
-/** Enter goes to the next code, and from the last one to a new choice. */
-function advance(input: HTMLInputElement, desk: Desk): void {
-  const inputs = [...document.querySelectorAll<HTMLInputElement>('.code-field input')];
-  const next = inputs[inputs.indexOf(input) + 1];
-  if (next) next.focus();
-  else desk.insertAt(desk.rows.length);
-}
-
-function divertTable(event: ClipboardEvent, desk: Desk): void {
-  const text = event.clipboardData?.getData('text') ?? '';
-  if (!/[\t\n]/.test(text.trim())) return;
-  event.preventDefault();
-  desk.panel.value = { name: 'paste', text };
 }
 
 function Reassignment({ desk, row, index }: FieldProps): VNode {

@@ -29,6 +29,7 @@ export function Editor({ filing, onConfirm }: { filing: Filing; onConfirm: () =>
   }, [focus]);
   if (!filing.catalog.value) return <Notice tone="plain">本批次的招生计划还没有发布，发布后这里会自动更新。</Notice>;
   const { errors, warnings } = desk.check.value;
+  const search = (): void => void (desk.panel.value = { name: 'search', query: '' });
   return (
     <section class="editor" aria-label="志愿表" onKeyDown={(event) => shortcut(event, desk)}>
       {filing.window.value === 'early' && <Notice tone="plain">还没有开始。你可以先打草稿，开始后再保存。</Notice>}
@@ -40,7 +41,7 @@ export function Editor({ filing, onConfirm }: { filing: Filing; onConfirm: () =>
           </span>
         </h2>
         <div class="buttons">
-          <Tool icon="search" label="查找专业" onClick={() => (desk.panel.value = { name: 'search', query: '' })} />
+          <Tool icon="search" label="查找专业" onClick={search} />
           <Tool icon="paste" label="粘贴表格" onClick={() => (desk.panel.value = { name: 'paste', text: '' })} />
         </div>
       </div>
@@ -57,10 +58,16 @@ export function Editor({ filing, onConfirm }: { filing: Filing; onConfirm: () =>
         ))}
       </ol>
       {!desk.full && (
-        <button type="button" class="button wide add" onClick={() => desk.insertAt(desk.rows.length)}>
-          <Icon name="add" />
-          添加志愿
-        </button>
+        <div class="buttons">
+          <button type="button" class="button add" onClick={() => desk.insertAt(desk.rows.length)}>
+            <Icon name="add" />
+            添加志愿
+          </button>
+          <button type="button" class="button add" onClick={search}>
+            <Icon name="search" />
+            查找后添加
+          </button>
+        </div>
       )}
       <Discard desk={desk} />
       <SaveBar desk={desk} onConfirm={onConfirm} />

@@ -3,6 +3,7 @@ import type { ChoiceProblem } from '../../../rules/form.ts';
 import type { FormView } from '../../api.ts';
 import { isFree } from '../state/standing.ts';
 import { ChangeList } from '../views/choice-list.tsx';
+import { useNames } from '../views/names.ts';
 import { ProblemList } from '../views/notices.tsx';
 import { Dialog, Notice } from '../views/parts.tsx';
 import type { Desk } from './desk.ts';
@@ -42,10 +43,16 @@ export function ReviewPanel({ desk, closedGaps }: { desk: Desk; closedGaps: bool
         <Notice tone="bad">第 {form.revision} 版是在别处保存的。下面是相对于它的改动，保存会取代它。</Notice>
       )}
       {closedGaps && <Notice tone="plain">空白的志愿已去掉，后面的志愿依次前移。</Notice>}
+      <Unnamed desk={desk} />
       <Warnings desk={desk} warnings={warnings} />
       <ChangeList filing={filing} before={form.choices} after={choices} />
     </Dialog>
   );
+}
+
+function Unnamed({ desk: { filing } }: { desk: Desk }): VNode | null {
+  if (useNames(filing, filing.draft.choices.value)) return null;
+  return <Notice tone="plain">有些名称还在查询。现在保存，服务器同样会检查代码，但请在保存后核对名称。</Notice>;
 }
 
 function costOf(form: FormView): VNode | string {

@@ -9,7 +9,7 @@ import { place } from '../draft/rows.ts';
 import { rowKey } from '../state/catalog.ts';
 import type { Filing } from '../state/filing.ts';
 import { factsOf } from '../views/names.ts';
-import { Dialog, Loading } from '../views/parts.tsx';
+import { Dialog, Loading, Phrases } from '../views/parts.tsx';
 import type { Desk } from './desk.ts';
 
 interface Results extends SearchPage {
@@ -105,7 +105,9 @@ function Offer({ desk, offer }: { desk: Desk; offer: PlanRow }): VNode {
         <p>
           <code>{offer.major}</code> <strong>{offer.majorName}</strong>
         </p>
-        <small>{factsOf(offer)}</small>
+        <small>
+          <Phrases of={factsOf(offer)} />
+        </small>
         {offer.notes && <small>{offer.notes}</small>}
       </div>
       <button type="button" class="button" aria-disabled={!('rows' in placement)} onClick={add}>

@@ -13,6 +13,7 @@ export class Catalog {
   private readonly rows = new Map<string, PlanRow>();
   /** Whole schools by code, and single choices by their look-up. */
   private readonly known = new Set<string>();
+  private readonly underWay = new Map<string, Promise<boolean>>();
   private readonly path: string;
 
   constructor(batch: string, version: string) {
@@ -23,7 +24,9 @@ export class Catalog {
   covers(choice: Choice): boolean {
     // Reading the plan subscribes the caller to what is learnt later.
     void this.plan.value;
-    return !CODE.test(choice.school) || this.known.has(choice.school) || this.known.has(lookupOf(choice));
+    const { school: width = choice.school.length } = this.widths.value ?? {};
+    if (!CODE.test(choice.school) || choice.school.length !== width) return true;
+    return this.known.has(choice.school) || this.known.has(lookupOf(choice));
   }
 
   /** Fetches what the choices need, and keeps trying until it has it or `stop` aborts. */
@@ -58,7 +61,14 @@ export class Catalog {
     return fetches;
   }
 
-  private async absorb(path: string, covered: string[]): Promise<boolean> {
+  /** On a slow network many keystrokes fall within one request. */
+  private absorb(path: string, covered: string[]): Promise<boolean> {
+    const fetched = this.underWay.get(path) ?? this.download(path, covered).finally(() => this.underWay.delete(path));
+    this.underWay.set(path, fetched);
+    return fetched;
+  }
+
+  private async download(path: string, covered: string[]): Promise<boolean> {
     const found = await this.get<{ rows: PlanRow[] }>(path);
     if (!found) return false;
     for (const row of found.rows) this.rows.set(rowKey(row), row);

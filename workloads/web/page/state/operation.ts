@@ -4,6 +4,7 @@ import type { FormView, Receipt } from '../../api.ts';
 import { sameChoices } from '../draft/rows.ts';
 import type { Answer } from './request.ts';
 import { ask } from './session.ts';
+import { isFree } from './standing.ts';
 
 /** Sent again unchanged, under the same key, until its fate is known. */
 export interface Operation {
@@ -31,10 +32,18 @@ export function formAfter(form: FormView, { kind, choices }: Operation, receipt:
     ...form,
     ...receipt,
     choices,
+    ...allowanceAfter(form, kind),
     state: kind === 'confirm' ? 'Confirmed' : saved,
     counted: counts ? { ...receipt, choices } : form.counted,
     problems: kind === 'save' ? [] : form.problems,
   };
+}
+
+function allowanceAfter(form: FormView, kind: Operation['kind']): Partial<FormView> {
+  if (isFree(form) || kind === 'confirm') return {};
+  return kind === 'unlock'
+    ? { unlocksLeft: form.unlocksLeft - 1 }
+    : { changesLeft: form.changesLeft && form.changesLeft - 1 };
 }
 
 /** The form's receipt, if it now is what the operation asked for. */

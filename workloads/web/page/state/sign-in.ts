@@ -1,14 +1,9 @@
-import type { ProblemDocument, SignInRequest, SignInResult } from '../../api.ts';
+import type { ProblemDocument, SignInRequest, SignInResult, WaitingPlace } from '../../api.ts';
 import { backOff, refusalIn, request } from './request.ts';
 import { enterSession, farewell, previousVisit, slipPassword } from './session.ts';
 import { recall, remember } from './storage.ts';
 
-export interface Place {
-  place: number;
-  waitSeconds: number;
-}
-
-export type Wait = Place | 'busy';
+export type Wait = WaitingPlace | 'busy';
 
 const QUEUED = 'zhiyuan.queued';
 const PLACE_KEPT_MS = 120_000;
@@ -25,7 +20,7 @@ export async function signIn(
   stop: AbortSignal,
 ): Promise<ProblemDocument | undefined> {
   for (let attempt = 0; !stop.aborted; attempt++) {
-    const answer = await request<SignInResult | Place>('/session', { method: 'POST', body: credentials });
+    const answer = await request<SignInResult | WaitingPlace>('/session', { method: 'POST', body: credentials });
     const { body } = answer;
     const refusal = refusalIn(answer);
     if (refusal) return refusal;

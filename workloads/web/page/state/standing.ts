@@ -78,7 +78,7 @@ const WITHDRAWN: Verdict = { status: '未填报', tone: 'plain', meaning: '你�
 
 function underLastSave(form: FormView): Verdict {
   if (form.state === 'Withdrawn') return WITHDRAWN;
-  return { status: '已保存', tone: 'good', meaning: `${form.choices.length} 个志愿已生效。以截止前最后一次保存为准。` };
+  return { status: '已保存', tone: 'good', meaning: `${form.choices.length} 个志愿已生效，以最后一次保存为准。` };
 }
 
 function underConfirmation(form: FormView): Verdict {

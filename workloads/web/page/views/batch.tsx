@@ -9,9 +9,9 @@ import { explain } from '../state/request.ts';
 import { mayUnlock, type Standing } from '../state/standing.ts';
 import { ChoiceList } from './choice-list.tsx';
 import { LockDialog } from './lock.tsx';
-import { BatchNotices } from './notices.tsx';
+import { DraftNotices, UrgentNotices } from './notices.tsx';
 import { OutcomeDialog } from './outcome.tsx';
-import { Heading, Loading, Notice } from './parts.tsx';
+import { Heading, Loading, Notice, Phrases } from './parts.tsx';
 import { Badge, changesLeftText, Countdown, ReceiptFacts } from './status.tsx';
 import { shortTime } from './time.ts';
 
@@ -40,8 +40,9 @@ function Loaded(props: Props): VNode {
   const confirm = (): void => void (asking.value = 'confirm');
   return (
     <>
+      <UrgentNotices filing={filing} />
       <StatusCard {...props} onUnlock={() => (asking.value = 'unlock')} />
-      <BatchNotices filing={filing} />
+      <DraftNotices filing={filing} />
       {standing.editable ? <Editor filing={filing} onConfirm={confirm} /> : <Fixed {...props} onConfirm={confirm} />}
       {asking.value ? (
         <LockDialog filing={filing} form={form} kind={asking.value} onClose={() => (asking.value = undefined)} />
@@ -65,10 +66,12 @@ function StatusCard({ filing, form, standing, onUnlock }: Props & { onUnlock: ()
         <span role="status">
           <Badge standing={standing} />
         </span>
-        <Countdown batch={batch} />
+        {!standing.closed && <Countdown batch={batch} />}
       </div>
       <p class="meaning">{standing.meaning}</p>
-      <p class="hint">{limits.join(' · ')}</p>
+      <p class="hint">
+        <Phrases of={limits} />
+      </p>
       {form.counted && <ReceiptFacts receipt={form.counted} />}
       <div class="buttons">
         {(form.counted ?? form).choices.length > 0 && (

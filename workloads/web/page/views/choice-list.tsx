@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Choice, ChoiceProblem } from '../../../rules/form.ts';
 import { changesBetween, type Change } from '../draft/changes.ts';
 import type { Filing } from '../state/filing.ts';
-import { namesOf, reassignmentOf, useNames } from './names.ts';
+import { namesOf, rankOf, reassignmentOf, useNames } from './names.ts';
 
 interface ListProps {
   filing: Filing;
@@ -47,6 +47,7 @@ function Summary(props: { filing: Filing; choice: Choice; children?: ComponentCh
       <p class="majors">
         {choice.majors.map((major, index) => (
           <span key={index}>
+            <span class="rank">{rankOf(filing, index)}</span>
             <code>{major}</code> {names.majors[index]?.majorName}
           </span>
         ))}

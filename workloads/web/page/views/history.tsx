@@ -4,7 +4,7 @@ import { useEffect } from 'preact/hooks';
 import type { HistoryView } from '../../api.ts';
 import { season } from '../state/season.ts';
 import { ask } from '../state/session.ts';
-import { Heading, Loading, Notice } from './parts.tsx';
+import { Heading, Loading, Notice, Phrases } from './parts.tsx';
 import { exactTime } from './time.ts';
 
 type Event = HistoryView['events'][number];
@@ -13,6 +13,8 @@ const KINDS: Record<Event['kind'], string> = {
   signIn: '登录',
   signOut: '退出',
   passwordChange: '修改密码',
+  passwordReset: '工作人员重置密码',
+  restore: '工作人员恢复志愿',
   save: '保存志愿',
   confirm: '确认志愿',
   unlock: '解锁志愿',
@@ -51,15 +53,17 @@ export function HistoryPage(): VNode {
 
 function entry({ kind, at, batch, revision, receipt, device, address }: Event): VNode {
   const title = season.value?.batches.find(({ name }) => name === batch)?.title ?? batch;
-  const details = [title, revision && `第 ${revision} 版`, receipt && `回执码 ${receipt}`].filter(Boolean);
+
   return (
     <li>
       <div class="spread">
         <strong>{KINDS[kind]}</strong>
         <time class="hint">{exactTime(at)}</time>
       </div>
-      {details.length > 0 && <p>{details.join(' · ')}</p>}
-      <p class="hint">{[device, address].filter(Boolean).join(' · ')}</p>
+      <Phrases of={[title, revision && `第 ${revision} 版`, receipt && `回执码 ${receipt}`]} />
+      <p class="hint">
+        <Phrases of={[device, address]} />
+      </p>
     </li>
   );
 }

@@ -5,7 +5,7 @@ import type { Filing } from '../state/filing.ts';
 import { filings } from '../state/filings.ts';
 import type { Candidate } from '../state/session.ts';
 import { PreviousVisit } from './notices.tsx';
-import { Heading, Notice } from './parts.tsx';
+import { Heading, Notice, Phrases } from './parts.tsx';
 import { Badge, changesLeftText, Countdown } from './status.tsx';
 import { shortTime } from './time.ts';
 
@@ -58,8 +58,13 @@ function BatchCard({ filing }: { filing: Filing }): VNode {
       <p>{standing?.meaning ?? '正在读取……'}</p>
       <Flagged filing={filing} />
       <p class="hint">
-        {shortTime(batch.opensAt)} 至 {shortTime(batch.closesAt)} · 最多 {batch.choices} 个志愿
-        {form && open && ` · ${changesLeftText(form)}`}
+        <Phrases
+          of={[
+            `${shortTime(batch.opensAt)} 至 ${shortTime(batch.closesAt)}`,
+            `最多 ${batch.choices} 个志愿`,
+            form && open && changesLeftText(form),
+          ]}
+        />
       </p>
       <div class="spread">
         <Countdown batch={batch} />

@@ -35,18 +35,22 @@ export function useNames(filing: Filing, choices: Choice[]): boolean {
   return choices.every((choice) => !catalog || catalog.covers(choice));
 }
 
-export function factsOf({ seats, length, fee, requirement, planType, sex }: PlanRow): string {
-  const withUnit = (value: string, unit: string): string => (/^[\d.]+$/.test(value) ? `${value} ${unit}` : value);
+export function factsOf({ seats, length, fee, requirement, planType, sex }: PlanRow): (string | 0 | undefined)[] {
+  const withUnit = (value: string, unit: string): string => (/^[\d.]+$/.test(value) ? value + unit : value);
   return [
-    `计划 ${seats} 人`,
+    `计划 ${seats}人`,
     length && `学制 ${withUnit(length, '年')}`,
     fee && `学费 ${withUnit(fee, '元')}`,
     requirement?.length && `选考 ${describeRequirement(requirement)}`,
     planType,
     sex && `只招${sex}生`,
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  ];
 }
 
 export const reassignmentOf = (choice: Choice): string => (choice.acceptsReassignment ? '服从调剂' : '不服从调剂');
+
+/** ①, ②…: the order of a choice's majors counts too. */
+export function rankOf(filing: Filing, index: number): string {
+  if (filing.batch.value.majorsPerChoice === 1) return '';
+  return index < 20 ? `${String.fromCodePoint(0x2460 + index)} ` : `${index + 1}. `;
+}

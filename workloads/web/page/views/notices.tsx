@@ -37,13 +37,21 @@ export function ProblemList({ problems }: { problems: ChoiceProblem[] }): VNode 
   );
 }
 
-export function BatchNotices({ filing }: Props): VNode {
+/** What others did to the form comes before all else. */
+export function UrgentNotices({ filing }: Props): VNode {
   return (
     <>
-      <PreviousVisit />
-      <Delay filing={filing} />
-      <Corrections filing={filing} />
       <Conflict filing={filing} />
+      <Corrections filing={filing} />
+      <PreviousVisit />
+    </>
+  );
+}
+
+export function DraftNotices({ filing }: Props): VNode {
+  return (
+    <>
+      <Delay filing={filing} />
       <StrandedDraft filing={filing} />
       {!filing.draftKept.value && <Notice tone="warn">这个浏览器不能暂存草稿。保存之前，请不要刷新或关闭页面。</Notice>}
     </>

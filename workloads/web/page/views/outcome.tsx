@@ -64,14 +64,15 @@ function titleOf(outcome: Outcome, toConfirm: boolean): string {
 }
 
 function Accepted({ filing, receipt }: { filing: Filing; receipt: Receipt }): VNode {
-  const { tone = 'plain', meaning } = filing.standing.value ?? {};
+  const { tone = 'plain', meaning, status } = filing.standing.value ?? {};
+  const editedSince = status === '有未保存的修改';
   const counts = filing.form.value?.counted?.revision === receipt.revision;
   return (
     <div class="accepted">
       <span class={`seal ${tone}`}>
         <Icon name={tone} />
       </span>
-      <p class="meaning">{meaning}</p>
+      <p class="meaning">{editedSince ? '刚才提交的内容已保存。你之后又做的修改还没有保存。' : meaning}</p>
       {season.value?.rehearsal && <Notice tone="warn">这是模拟演练，不作为录取依据。</Notice>}
       <ReceiptFacts receipt={receipt} />
       {counts && <p class="hint">请记下或截图保存回执码。以后登录时回执码不变，就说明志愿没有被改动。</p>}

@@ -122,3 +122,14 @@ export const submitting =
     event.preventDefault();
     action();
   };
+
+/** Short facts in a row, which breaks between them and never inside one. */
+export function Phrases({ of }: { of: (string | number | false | undefined)[] }): VNode {
+  return (
+    <span class="phrases">
+      {of.filter(Boolean).map((phrase) => (
+        <span key={phrase}>{phrase}</span>
+      ))}
+    </span>
+  );
+}

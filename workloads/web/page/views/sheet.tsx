@@ -4,7 +4,7 @@ import type { FormView, Receipt } from '../../api.ts';
 import type { Filing } from '../state/filing.ts';
 import { now, season } from '../state/season.ts';
 import { session } from '../state/session.ts';
-import { namesOf, useNames } from './names.ts';
+import { namesOf, rankOf, useNames } from './names.ts';
 import { Heading, Loading, Notice } from './parts.tsx';
 import { exactTime } from './time.ts';
 
@@ -129,6 +129,7 @@ function SheetRow(props: { filing: Filing; choice: Choice; number: number; flags
         <p class="majors">
           {choice.majors.map((major, index) => (
             <span key={major}>
+              <span class="rank">{rankOf(filing, index)}</span>
               <code>{major}</code> {names.majors[index]?.majorName}
             </span>
           ))}

@@ -123,7 +123,8 @@ function WaitingRoom({ wait, onCancel }: { wait: Wait; onCancel: () => void }): 
         <div role="status">
           <p>现在登录的人很多，你排在</p>
           <p class="place">第 {wait.place} 位</p>
-          <p>预计等待 {duration(wait.waitSeconds * 1000)}，轮到你时会自动登录。</p>
+          <p>预计等待 {duration(wait.waitSeconds * 1000)}</p>
+          <p class="hint">轮到你时会自动登录，不必刷新。</p>
         </div>
       )}
       <button type="button" class="button" onClick={onCancel}>

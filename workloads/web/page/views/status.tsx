@@ -27,8 +27,9 @@ export function Badge({ standing }: { standing: Standing }): VNode {
   );
 }
 
-export function changesLeftText({ changesLeft, revision }: FormView): string {
+export function changesLeftText({ changesLeft, revision, problems }: FormView): string {
   if (changesLeft === null) return '修改次数不限';
+  if (problems.length > 0) return '这次修改不占用次数';
   if (revision === 0) return changesLeft > 0 ? `首次保存后可修改 ${changesLeft} 次` : '只能保存一次';
   return changesLeft > 0 ? `还可修改 ${changesLeft} 次` : '修改次数已用完';
 }

@@ -1,0 +1,93 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { normalizeCode } from '../../../rules/check.ts';
+import { mayChoose } from '../../../rules/eligibility.ts';
+import type { Choice } from '../../../rules/form.ts';
+import type { Row } from '../draft/rows.ts';
+import { factsOf, namesOf, rankOf } from '../views/names.ts';
+import { Phrases } from '../views/parts.tsx';
+import type { Desk } from './desk.ts';
+
+export interface FieldProps {
+  desk: Desk;
+  row: Row;
+  index: number;
+}
+
+export function MajorField(props: FieldProps & { choice: Choice; slot: number; faulty: boolean }): VNode {
+  const { desk, row, choice, slot } = props;
+  const { batch, profile } = desk.filing;
+  const typed = row.majors[slot] ?? '';
+  const [offer] = namesOf(desk.filing, { ...choice, majors: [normalizeCode(typed)] }).majors;
+  const suits = offer ? mayChoose(offer, profile.value, batch.value.scoreLines) : !typed && choice.majors.length > 0;
+  return (
+    <CodeField
+      {...props}
+      label={batch.value.majorsPerChoice > 1 ? `专业 ${slot + 1} 代码` : '专业代码'}
+      value={typed}
+      invalid={props.faulty && !suits}
+      write={(major) => ({ majors: Object.assign([...row.majors], { [slot]: major }) })}
+    >
+      {offer && (
+        <>
+          <span class="rank">{rankOf(desk.filing, slot)}</span>
+          {offer.majorName}
+          <small>
+            <Phrases of={factsOf(offer)} />
+          </small>
+          {offer.notes && <small>{offer.notes}</small>}
+        </>
+      )}
+    </CodeField>
+  );
+}
+
+interface CodeProps extends FieldProps {
+  label: string;
+  value: string | undefined;
+  invalid: boolean;
+  write: (value: string) => Partial<Choice>;
+  children: ComponentChildren;
+}
+
+export function CodeField({ desk, row, index, label, value = '', invalid, write, children }: CodeProps): VNode {
+  const id = `name-${row.id}-${label.replace(/ /g, '')}`;
+  return (
+    <div class="code-field">
+      <input
+        aria-label={`第 ${index + 1} 志愿${label}`}
+        aria-describedby={`${id} messages-${row.id}`}
+        aria-invalid={invalid}
+        placeholder={label.replace(/([组 ])代码/, '$1').trim()}
+        autocomplete="off"
+        autocapitalize="characters"
+        enterkeyhint="next"
+        spellcheck={false}
+        maxLength={24}
+        value={value}
+        onInput={(event) => desk.type(row.id, label, write(event.currentTarget.value))}
+        // Rewriting the text any earlier would break an input method's composition.
+        onBlur={() => value === normalizeCode(value) || desk.type(row.id, label, write(normalizeCode(value)))}
+        onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && advance(event.currentTarget, desk)}
+        onPaste={(event) => divertTable(event, desk)}
+      />
+      <div class="name" id={id}>
+        {children}
+      </div>
+    </div>
+  );
+}
+
+/** Enter goes to the next code, and from the last one to a new choice. */
+function advance(input: HTMLInputElement, desk: Desk): void {
+  const inputs = [...document.querySelectorAll<HTMLInputElement>('.code-field input')];
+  const next = inputs[inputs.indexOf(input) + 1];
+  if (next) next.focus();
+  else desk.insertAt(desk.rows.length);
+}
+
+function divertTable(event: ClipboardEvent, desk: Desk): void {
+  const text = event.clipboardData?.getData('text') ?? '';
+  if (!/[\t\n]/.test(text.trim())) return;
+  event.preventDefault();
+  desk.panel.value = { name: 'paste', text };
+}
