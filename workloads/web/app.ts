@@ -25,12 +25,18 @@ const guardApi: RequestHandler = (request, response, next) => {
   next(request.method !== 'GET' && isCrossSite(request) ? new Problem('cross_site') : undefined);
 };
 
+/** Some ingress controllers pass plain HTTP to a site that has TLS. No page may ask for a password that way. */
+const requireTls: RequestHandler = (request, response, next) =>
+  request.get('X-Forwarded-Proto') === 'http'
+    ? response.redirect(308, `https://${request.hostname}${request.originalUrl}`)
+    : next();
+
 export function createApp(web: Web, { proxyHops, secure }: Exposure, log: Log): Express {
   return express()
     .set('trust proxy', proxyHops)
     .set('etag', false)
     .disable('x-powered-by')
-    .use(lanes())
+    .use(secure ? [requireTls, lanes()] : lanes())
     .use('/api', guardApi, web.cookies.parse, express.json({ limit: MAX_BODY, inflate: false }))
     .use('/api/batches', formRoutes(web))
     .use(
