@@ -6,7 +6,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['{cli,crds,operator,workloads,scripts}/**/*.test.ts'],
+          include: ['{cli,crds,operator,workloads,scripts,drill,bench}/**/*.test.ts'],
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },

@@ -90,6 +90,17 @@ export const CACHE_FAULTS: Fault[] = [
       season.release(primary);
     },
   },
+  {
+    name: 'no second disk, then the first lost',
+    pauses: 'shard',
+    async strike({ season, primary, replica, linger }) {
+      await season.takeDown([replica, ...FLUSH]);
+      await linger(3000);
+      await season.takeDown([primary]);
+      remove(season.dir, primary);
+      season.release(primary, replica, ...FLUSH);
+    },
+  },
   damagedPrimary('primary back with no volume', ({ season, primary }) => remove(season.dir, primary), true),
   damagedPrimary('primary back with no log', ({ season, primary }) => remove(season.dir, primary, 'appendonlydir')),
   damagedPrimary('primary back with a corrupt log', garble, true),
@@ -112,7 +123,9 @@ export const CACHE_FAULTS: Fault[] = [
     name: 'every cache volume lost',
     pauses: 'all',
     quick: true,
-    async strike({ season, caches, unflushed }) {
+    async strike({ season, caches, unflushed, traffic }) {
+      // So that whatever is missing was acknowledged under this fault's name.
+      await traffic.everyoneSaves();
       await season.takeDown(caches);
       unflushed.push({ after: await onDatabase(season, flushedTimes), before: Date.now() * 1000 });
       for (const name of caches) remove(season.dir, name);

@@ -20,6 +20,9 @@ export interface Origin {
   by: 'candidate' | 'office';
   address?: string;
   agent?: string;
+  /** The office account; absent for a command. */
+  staff?: string;
+  action?: 'passwordReset' | 'reissue' | 'unlock' | 'restore' | 'import';
 }
 
 export function packVersion({ time, operation, state }: Version): string {

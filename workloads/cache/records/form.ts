@@ -7,6 +7,9 @@ export const formRecord = (batch: string): string => `form:${batch}`;
 /** Attempts after the deadline, in the shape of a form. They are evidence, and never count. */
 export const lateRecord = (batch: string): string => `late:${batch}`;
 
+/** Attempts that a lock (then `locked` is set) or a spent limit turned away, kept in the same way. */
+export const refusedRecord = (batch: string): string => `refused:${batch}`;
+
 const ANSWERS = new Map([
   [true, '+'],
   [false, '-'],
