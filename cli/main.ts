@@ -2,7 +2,7 @@
 // Each command loads its code when it runs, so that a web pod never loads pg or the Kubernetes client.
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { UserError } from '../workloads/process/user-error.ts';
-import { withPlanOptions } from './plan-options.ts';
+import { addNames, withPlanOptions, withTableOptions } from './plan-options.ts';
 
 const program = new Command('zhiyuan').description('Gaokao college-choice filing that never loses a save');
 
@@ -43,16 +43,18 @@ withPlanOptions(onSeason(plan.command('import')))
   .description('import a plan file, all or nothing')
   .argument('<FILE>')
   .option('--batch <NAME>', "take only this batch's rows")
+  .option('--withdraw <NAMES>', 'let restrictions lapse that an earlier import confirmed', addNames)
   .option('--allow-removals', 'remove the rows that the file no longer has')
   .action(async (file, options) => (await import('./commands/plan-import.ts')).importPlan(file, options));
 
-onSeason(program.command('roster').description('the candidates').command('import'))
+withTableOptions(onSeason(program.command('roster').description('the candidates').command('import')))
   .description('add and update candidates')
   .argument('<FILE>')
   .requiredOption('--passwords <OUT>', "where to write new candidates' initial passwords, as CSV")
   .action(async (file, options) => (await import('./commands/roster-import.ts')).importRoster(file, options));
 
-onSeason(program.command('eligible').description('who may file in a supplementary round (征集志愿)').command('import'))
+const eligible = program.command('eligible').description('who may file in a supplementary round (征集志愿)');
+withTableOptions(onSeason(eligible.command('import')))
   .description("replace a supplementary round's list of candidates")
   .argument('<FILE>')
   .requiredOption('--batch <NAME>')
@@ -63,7 +65,17 @@ onSeason(program.command('export'))
   .requiredOption('--batch <NAME>')
   .requiredOption('--out <FILE>', 'a .csv or .xlsx file, or - for standard output')
   .addOption(new Option('--format <FORMAT>', "by default, the file's ending, or else csv").choices(['csv', 'xlsx']))
+  .option('--city <NAME>', "only this city's candidates")
+  .option('--county <NAME>', "only this county's")
+  .option('--high-school <NAME>', "only this school's")
+  .option('--seal <N>', 'the forms as an earlier seal had them', between(1, 1e6))
+  .option('--since <N>', 'only what differs from this earlier seal', between(1, 1e6))
   .action(async (options) => (await import('./commands/export.ts')).exportBatch(options));
+
+onSeason(program.command('staff').description("the office console's accounts").command('reset'))
+  .description('give an account a new password, forget its second factor, and enable it')
+  .argument('<NAME>')
+  .action(async (name, options) => (await import('./commands/staff-reset.ts')).resetStaff(name, options));
 
 onSeason(program.command('verify'))
   .description('compare every record in the cache with Postgres')

@@ -19,26 +19,31 @@ function addDigits(text: string, earlier: object | undefined): object {
   return { ...earlier, [field]: Number(digits) };
 }
 
-function addNames(text: string, earlier: string[] = []): string[] {
+export function addNames(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(/[,，、]/)];
 }
 
-/** The flags that correct how a plan file is read. Commander hands them to the command as `PlanOptions`. */
-export function withPlanOptions(command: Command): Command {
-  const track = new Option('--track <TRACK>', 'the track of a file that has no column for it');
+/** The flags that correct how any table is read. Commander hands them to the command as `TableOptions`. */
+export function withTableOptions(command: Command): Command {
   return command
     .option(
       '--column <FIELD=COLUMN>',
       "read a field from this column (a letter or a header), or with '-' from none",
       addColumn,
     )
+    .option('--sheet <NAME>', 'read only this sheet');
+}
+
+/** The flags that correct how a plan file is read. Commander hands them to the command as `PlanOptions`. */
+export function withPlanOptions(command: Command): Command {
+  const track = new Option('--track <TRACK>', 'the track of a file that has no column for it');
+  return withTableOptions(command)
     .option('--confirm <NAMES>', "apply these restrictions found in names and notes, or 'all'", addNames)
     .option(
       '--digits <FIELD=N>',
       'the length of a kind of code, to restore lost zeros or split a fused cell',
       addDigits,
     )
-    .option('--sheet <NAME>', 'read only this sheet')
     .addOption(track.choices(['物理', '历史', '文科', '理科']))
     .option('--blank-requirement', 'take a blank subject requirement as 不限');
 }

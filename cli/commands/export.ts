@@ -1,14 +1,27 @@
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { ExportRequest } from '../../workloads/office/api.ts';
 import * as office from '../../workloads/office/export.ts';
+import type { Scope } from '../../workloads/office/indicators/api.ts';
+import { COMMAND } from '../../workloads/office/staff/audit.ts';
 import { onSeason, showProgress, type SeasonOptions } from '../on-season.ts';
 import { reporterFor, writeOutput } from '../streams.ts';
 
-type Options = SeasonOptions & { batch: string; out: string; format?: office.ExportRequest['format'] };
+type Options = SeasonOptions & Scope & Partial<ExportRequest> & { batch: string; out: string };
 
 export async function exportBatch(options: Options): Promise<void> {
-  const { batch, out, format = /\.xlsx$/i.test(out) ? 'xlsx' : 'csv' } = options;
-  const { forms, rows, seal } = await onSeason(options, (season) =>
-    writeOutput(out, (stream) => office.exportBatch(season, { batch, format }, stream, showProgress())),
+  const { out, city, county, highSchool, format = /\.xlsx$/i.test(out) ? 'xlsx' : 'csv' } = options;
+  const request = { ...options, format, scope: { city, county, highSchool } };
+  const manifest = await onSeason(options, (season) =>
+    writeOutput(out, (stream) => office.exportBatch(season, request, COMMAND, stream, showProgress())),
   );
+  const { forms, rows, seal, rehearsal } = manifest;
+  const report = reporterFor(out);
   const standing = seal ? `已封存（第 ${seal.number} 次），摘要 ${seal.digest}` : '批次还没有封存，这是临时结果';
-  reporterFor(out)(`导出 ${forms} 份志愿，共 ${rows} 行。${standing}。`);
+  report(`导出 ${forms} 份志愿，共 ${rows} 行。${standing}。${rehearsal ? '这是模拟演练，不作为录取依据。' : ''}`);
+  if (out === '-') return report(office.manifestText(manifest));
+  await writeOutput(`${out}.manifest.json`, (stream) =>
+    pipeline(Readable.from([office.manifestText(manifest)]), stream),
+  );
+  report(`清单在 ${out}.manifest.json。`);
 }

@@ -2,6 +2,7 @@ import { describeChange, describeReading } from '../../workloads/files/plan/desc
 import { readPlan, type PlanOptions } from '../../workloads/files/plan/read.ts';
 import { describeProblems } from '../../workloads/files/problem.ts';
 import * as office from '../../workloads/office/plan-import.ts';
+import { COMMAND } from '../../workloads/office/staff/audit.ts';
 import { UserError } from '../../workloads/process/user-error.ts';
 import { onSeason, type SeasonOptions } from '../on-season.ts';
 import { openInput } from '../streams.ts';
@@ -12,6 +13,8 @@ export async function importPlan(file: string, options: Options): Promise<void> 
   const reading = await readPlan(openInput(file), options);
   console.log(describeReading(reading));
   if (reading.problems.length > 0) throw new UserError(`没有导入：\n${describeProblems(reading.problems)}`);
-  const change = await onSeason(options, (season) => office.importPlan(season, { ...options, rows: reading.rows }));
+  const change = await onSeason(options, (season) =>
+    office.importPlan(season, { ...options, rows: reading.rows }, COMMAND),
+  );
   console.log(`${describeChange(change)}\n已导入，考生现在就能看到。`);
 }

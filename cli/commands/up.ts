@@ -2,6 +2,7 @@ import { appendFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { aborted, pause, shutdownSignal } from '../../workloads/process/shutdown.ts';
 import { UserError } from '../../workloads/process/user-error.ts';
+import { firstAdministrator } from '../up/administrator.ts';
 import { claimFolder } from '../up/folder.ts';
 import { LocalSeason, type Layout } from '../up/local-season.ts';
 import { SeasonFile } from '../up/season-file.ts';
@@ -40,10 +41,13 @@ async function start(
   }
   const signIn = demo && !stop.aborted && (await (await import('../up/demo.ts')).seedDemo(dir, local.status));
   if (stop.aborted) return;
+  const administrator = await firstAdministrator(dir);
   const { webUrl, officeUrl } = local.announce();
   console.log(`\n  Students  ${webUrl}`);
   if (signIn) console.log(`  Sign in   ${signIn}`);
-  console.log(`  Office    ${officeUrl}\n  Data      ${dir}\n\nReady. Ctrl-C stops the season and keeps its data.`);
+  console.log(`  Office    ${officeUrl}`);
+  if (administrator) console.log(`  Sign in   ${administrator}`);
+  console.log(`  Data      ${dir}\n\nReady. Ctrl-C stops the season and keeps its data.`);
 }
 
 export async function up(file: string | undefined, options: Layout & { dir: string }): Promise<void> {

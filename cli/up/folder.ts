@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { newInitialPassword } from '../../workloads/cache/records/access.ts';
 import type { Environment } from '../../workloads/process/settings.ts';
 import { UserError } from '../../workloads/process/user-error.ts';
 
@@ -10,6 +11,7 @@ export interface Keys {
   databasePassword: string;
   sessionKey: string;
   seasonKey: string;
+  adminPassword: string;
 }
 
 export type Role = 'web' | 'office' | 'flush' | 'cache' | 'database';
@@ -37,7 +39,13 @@ export function writeJson(dir: string, name: string, content: unknown): void {
 export function keysOf(dir: string): Keys {
   const key = (): string => randomBytes(32).toString('hex');
   const stored = readJson<Keys>(dir, 'keys.json');
-  const keys = stored ?? { cachePassword: key(), databasePassword: key(), sessionKey: key(), seasonKey: key() };
+  const keys = stored ?? {
+    cachePassword: key(),
+    databasePassword: key(),
+    sessionKey: key(),
+    seasonKey: key(),
+    adminPassword: newInitialPassword(),
+  };
   if (!stored) writeJson(dir, 'keys.json', keys);
   return keys;
 }

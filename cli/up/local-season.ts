@@ -39,19 +39,23 @@ async function planParts(dir: string, season: Season, layout: Layout): Promise<P
   const url = databaseUrl(databasePort, keys.databasePassword);
   const environment: Environment = {
     ZHIYUAN_SEASON: season.metadata.name,
-    ZHIYUAN_CACHE_NODES: cache.addresses,
-    ZHIYUAN_CACHE_PASSWORD: keys.cachePassword,
+    ...cache.settingsFor('office'),
     ZHIYUAN_DATABASE_URL: url,
     ZHIYUAN_SESSION_KEY: keys.sessionKey,
     ZHIYUAN_SEASON_KEY: keys.seasonKey,
+    ZHIYUAN_ADMIN_PASSWORD: keys.adminPassword,
     ZHIYUAN_ARCHIVE_DIR: join(dir, 'archive'),
     ZHIYUAN_INSECURE: 'true',
   };
   writeJson(dir, 'environment.json', environment);
   // Two flush runs stand in for the CronJob: one holds the lock, and one waits for it.
-  const live = [await workload('flush', 'flush-0', environment), await workload('flush', 'flush-1', environment)];
+  const [flush, web] = [
+    { ...environment, ...cache.settingsFor('flush') },
+    { ...environment, ...cache.settingsFor('web') },
+  ];
+  const live = [await workload('flush', 'flush-0', flush), await workload('flush', 'flush-1', flush)];
   for (let index = 0; index < layout.web; index++) {
-    live.push(await workload('web', `web-${index}`, environment, index === 0 ? webPort : await freePort()));
+    live.push(await workload('web', `web-${index}`, web, index === 0 ? webPort : await freePort()));
   }
   const launch: Service['launch'] = () => launchPostgres(join(dir, 'database'), databasePort, keys.databasePassword);
   return {

@@ -5,7 +5,11 @@ import type { Service } from './supervisor.ts';
 export type Workload = Service & { probePort: number };
 
 /** What a role's pods would not be given. */
-const WITHHELD = { web: ['ZHIYUAN_DATABASE_URL'], flush: ['ZHIYUAN_SESSION_KEY'], office: [] };
+const WITHHELD = {
+  web: ['ZHIYUAN_DATABASE_URL', 'ZHIYUAN_ADMIN_PASSWORD'],
+  flush: ['ZHIYUAN_SESSION_KEY', 'ZHIYUAN_ADMIN_PASSWORD'],
+  office: [],
+};
 
 /** A workload as a child process of this same program. Flush serves only probes, so it has no other port. */
 export async function workload(

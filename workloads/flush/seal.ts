@@ -1,7 +1,7 @@
 import { RULES, sealName } from '../cache/documents.ts';
 import { PARTITIONS } from '../cache/keys.ts';
 import { closeWindow } from '../cache/partition.ts';
-import { countedForms } from '../database/counted-forms.ts';
+import { countedForms, latestTimes } from '../database/counted-forms.ts';
 import { latestContent, replaceDocument } from '../database/documents.ts';
 import { closeRequests, openRequests } from '../database/requests.ts';
 import { FormsDigest } from '../files/digest.ts';
@@ -19,7 +19,10 @@ async function closeEverywhere({ cache }: Flush, { name, closesAt }: BatchRules)
 }
 
 /** Undefined if the deadline has not passed in every partition, or moves meanwhile. */
-async function digestClosedBatch(flush: Flush, batch: BatchRules): Promise<Pick<Seal, 'forms' | 'digest'> | undefined> {
+async function digestClosedBatch(
+  flush: Flush,
+  batch: BatchRules,
+): Promise<Pick<Seal, 'forms' | 'digest' | 'through'> | undefined> {
   if (!(await closeEverywhere(flush, batch))) return undefined;
   await caughtUp(flush.cache, flush.database, 10_000);
   for (const partition of PARTITIONS) {
@@ -27,8 +30,9 @@ async function digestClosedBatch(flush: Flush, batch: BatchRules): Promise<Pick<
     await mergePartition(flush, { redis, term: view?.term ?? '' }, partition);
   }
   const digest = new FormsDigest();
-  for await (const form of countedForms(flush.database, batch)) digest.add(form);
-  return (await closeEverywhere(flush, batch)) ? digest.finish() : undefined;
+  const through = await latestTimes(flush.database);
+  for await (const form of countedForms(flush.database, batch, through)) digest.add(form);
+  return (await closeEverywhere(flush, batch)) ? { ...digest.finish(), through } : undefined;
 }
 
 /** Returns whether the batch is now sealed as its forms stand. */
@@ -46,7 +50,7 @@ async function seal(flush: Flush, batch: BatchRules): Promise<boolean> {
     ...content,
   };
   await replaceDocument(flush.lock, sealName(batch.name), next);
-  flush.log.info({ batch: batch.name, ...next }, 'sealed');
+  flush.log.info({ batch: batch.name, ...next, through: undefined }, 'sealed');
   return true;
 }
 

@@ -1,4 +1,4 @@
-import { newOperation, type Origin } from '../cache/fact.ts';
+import { newOperation } from '../cache/fact.ts';
 import { ELIGIBLE, NOT_ELIGIBLE, ROSTER, eligibleRecord } from '../cache/records/roster.ts';
 import type { Decision } from '../cache/transact.ts';
 import { candidatesInState } from '../database/facts.ts';
@@ -7,6 +7,13 @@ import { chunks } from '../flush/compare.ts';
 import { UserError } from '../process/user-error.ts';
 import { peekStates, transactAll } from './bulk.ts';
 import { batchNamed, currentRules, type Office } from './context.ts';
+import { onRecord, originOf, type Actor } from './staff/audit.ts';
+
+export interface EligibleChange {
+  batch: string;
+  added: string[];
+  removed: string[];
+}
 
 async function refuseStrangers({ cache }: Office, candidates: readonly string[]): Promise<void> {
   const unknown: string[] = [];
@@ -18,34 +25,36 @@ async function refuseStrangers({ cache }: Office, candidates: readonly string[])
     throw new UserError(`没有导入：有 ${unknown.length} 个考生号不在考生名单里：${unknown.slice(0, 20).join('、')}。`);
 }
 
-/** Replaces a supplementary round's list. Forms that are already saved stay, and still count. */
-export async function importEligible(
+/** What replacing a supplementary round's list would change. It stores nothing. */
+export async function previewEligible(
   office: Office,
-  batchName: string,
+  name: string,
   candidates: readonly string[],
-  origin: Origin,
-): Promise<{ added: number; removed: number }> {
-  const batch = batchNamed(await currentRules(office), batchName);
+): Promise<EligibleChange> {
+  const batch = batchNamed(await currentRules(office), name);
   if (!batch.supplementary)
     throw new UserError(`${batch.title}不是征集志愿，所有考生都能填报。征集志愿的批次要设 supplementary: true。`);
   await refuseStrangers(office, candidates);
   await caughtUp(office.cache, office.database, 30_000);
-
-  const record = eligibleRecord(batch.name);
-  const before = new Set(await candidatesInState(office.database, record, ELIGIBLE));
+  const before = new Set(await candidatesInState(office.database, eligibleRecord(name), ELIGIBLE));
   const added = candidates.filter((candidate) => !before.delete(candidate));
-  const change = { operation: newOperation(), origin };
-  for (const [state, listed] of [
-    [ELIGIBLE, added],
-    [NOT_ELIGIBLE, [...before]],
-  ] as const) {
+  return { batch: name, added, removed: [...before] };
+}
+
+/** Forms that are already saved stay, and still count. */
+export function applyEligible(office: Office, { batch, added, removed }: EligibleChange, actor: Actor): Promise<void> {
+  const record = eligibleRecord(batch);
+  const change = { operation: newOperation(), origin: originOf(actor, 'import') };
+  async function mark(candidates: string[], state: string): Promise<void> {
     const decide = (): Decision<undefined> => ({ outcome: undefined, writes: { [record]: state } });
-    for (const some of chunks(listed, 4000)) {
-      await transactAll(
-        office.cache,
-        some.map((candidate) => ({ candidate, reads: [record], change, decide })),
-      );
+    for (const some of chunks(candidates, 4000)) {
+      const transactions = some.map((candidate) => ({ candidate, reads: [record], change, decide }));
+      await transactAll(office.cache, transactions);
     }
   }
-  return { added: added.length, removed: before.size };
+  const detail = `新增 ${added.length} 名，移出 ${removed.length} 名`;
+  return onRecord(office.database, actor, { action: 'eligibleImport', batch, detail }, async () => {
+    await mark(added, ELIGIBLE);
+    await mark(removed, NOT_ELIGIBLE);
+  });
 }

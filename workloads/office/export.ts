@@ -1,46 +1,135 @@
-import type { Writable } from 'node:stream';
-import { planName, sealName } from '../cache/documents.ts';
+import { createHash } from 'node:crypto';
+import { PassThrough, type Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { planName } from '../cache/documents.ts';
 import { countedForms } from '../database/counted-forms.ts';
 import { latestContent } from '../database/documents.ts';
-import { writeExport, type Exported } from '../files/export/write.ts';
+import { FormsDigest } from '../files/digest.ts';
+import { writeDifference } from '../files/export/difference.ts';
+import { beijingTime, writeExport, type Export } from '../files/export/write.ts';
 import { caughtUp } from '../flush/caught-up.ts';
+import { keepTrying } from '../process/keep-trying.ts';
 import { UserError } from '../process/user-error.ts';
 import { indexPlan, type PlanRow } from '../rules/plan.ts';
-import { isSealed, type Seal } from '../rules/season.ts';
+import { isSealed, type BatchRules, type Seal } from '../rules/season.ts';
+import type { ExportRequest, Manifest } from './api.ts';
 import { batchNamed, currentRules, type Office, type Progress } from './context.ts';
+import type { Scope } from './indicators/api.ts';
+import { isResealing, sealsOf } from './seals.ts';
+import { audit, type Actor } from './staff/audit.ts';
+import { covers, scopeName } from './staff/roles.ts';
 
-export interface ExportRequest {
-  batch: string;
-  format: 'csv' | 'xlsx';
+interface Seals {
+  /** The one in force. */
+  current?: Seal;
+  seal?: Seal;
+  since?: Seal;
+}
+
+async function sealsFor({ cache, database }: Office, batch: BatchRules, request: ExportRequest): Promise<Seals> {
+  // Right after an approved restore, the seal that stands is about to be replaced.
+  if (request.seal === undefined && cache.primaries.length > 0) {
+    await keepTrying(120_000, async () => {
+      if (await isResealing(database, batch.name)) throw new UserError('批次正在重新封存，请稍后再导出。');
+    });
+  }
+  const seals = await sealsOf(database, batch.name);
+  const numbered = (number: number | undefined): Seal | undefined => {
+    const seal = seals.find((each) => each.number === number);
+    if (seal || number === undefined) return seal;
+    throw new UserError(`${batch.title}没有第 ${number} 次封存，一共封存过 ${seals.length} 次。`);
+  };
+  const current = isSealed(batch, seals[0]) ? seals[0] : undefined;
+  return { current, seal: numbered(request.seal) ?? current, since: numbered(request.since) };
+}
+
+/** The whole province is read whatever the scope, because only the whole can be checked against the seal. */
+async function* checkedForms(
+  { database }: Office,
+  batch: BatchRules,
+  seal: Seal | undefined,
+  scope: Scope,
+  progress: Progress,
+): Export['forms'] {
+  const whole = new FormsDigest();
+  let done = 0;
+  for await (const form of countedForms(database, batch, seal?.through)) {
+    if (seal) whole.add(form);
+    progress('导出', ++done, seal?.forms);
+    if (covers(scope, form.place)) yield form;
+  }
+  if (!seal || whole.finish().digest === seal.digest) return;
+  throw new UserError(
+    `导出的 ${done} 份志愿与封存时的 ${seal.forms} 份不一致，不能使用。数据库可能正在恢复，或者被改动过；请运行 zhiyuan verify。`,
+  );
+}
+
+function statusOf(seal: Seal | undefined, current: Seal | undefined, rehearsal: boolean): string {
+  const sealed = seal && `已封存（第${seal.number}次${seal === current ? '' : '，已被取代'}）`;
+  return `${rehearsal ? '模拟演练，不作为录取依据；' : ''}${sealed ?? '临时（未封存）'}`;
+}
+
+const timeText = (time: number): string => beijingTime(new Date(time).toISOString());
+
+function noteOf(seal: Seal | undefined): Manifest['seal'] {
+  if (!seal) return null;
+  const { number, forms, digest } = seal;
+  return { number, forms, digest, closesAt: timeText(seal.closesAt), sealedAt: timeText(seal.sealedAt) };
+}
+
+/** Has `write` fill and end `out`, and measures the bytes on their way. */
+async function measured<Result>(
+  out: Writable,
+  write: (out: Writable) => Promise<Result>,
+): Promise<[Result, { bytes: number; sha256: string }]> {
+  const [tap, hash] = [new PassThrough(), createHash('sha256')];
+  let bytes = 0;
+  async function* measure(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    for await (const chunk of chunks) {
+      hash.update(chunk);
+      bytes += chunk.length;
+      yield chunk;
+    }
+  }
+  const [result] = await Promise.all([write(tap), pipeline(tap, measure, out)]);
+  return [result, { bytes, sha256: hash.digest('hex') }];
 }
 
 /** Writes the forms that count, and ends `out`. It throws rather than finish a file that disagrees with its seal. */
 export async function exportBatch(
   office: Office,
   request: ExportRequest,
+  actor: Actor,
   out: Writable,
   progress: Progress,
-): Promise<Exported & { seal?: Seal }> {
+): Promise<Manifest> {
   const { cache, database } = office;
-  const batch = batchNamed(await currentRules(office), request.batch);
-  const latest = await latestContent<Seal>(database, sealName(batch.name));
-  const seal = isSealed(batch, latest) ? latest : undefined;
+  const { format, scope = {} } = request;
+  const rules = await currentRules(office);
+  const [batch, rehearsal] = [batchNamed(rules, request.batch), rules.rehearsal === true];
+  const { current, seal, since } = await sealsFor(office, batch, request);
+  const status = statusOf(seal, current, rehearsal);
+  const detail = `${scopeName(scope)}，${status}${since ? `，与第${since.number}次封存的差异` : ''}`;
+  await audit(database, actor, { action: 'export', batch: batch.name, detail });
   // Even a provisional export has every save that was acknowledged before it began, unless there is no cache to ask.
   if (!seal && cache.primaries.length > 0) await caughtUp(cache, database, 30_000);
 
-  async function* forms(): ReturnType<typeof countedForms> {
-    let done = 0;
-    for await (const form of countedForms(database, batch)) {
-      progress('导出', ++done, seal?.forms);
-      yield form;
-    }
-  }
   const plan = indexPlan((await latestContent<PlanRow[]>(database, planName(batch.name))) ?? []);
-  const exported = await writeExport(out, request.format, { batch, plan, seal, forms: forms() });
-  if (seal && exported.digest !== seal.digest) {
-    throw new UserError(
-      `导出的 ${exported.forms} 份志愿与封存时的 ${seal.forms} 份不一致，不能使用。数据库可能正在恢复，或者被改动过；请运行 zhiyuan verify。`,
-    );
-  }
-  return { ...exported, seal };
+  const under = (each: Seal | undefined): Export => ({
+    batch,
+    plan,
+    status: statusOf(each, current, rehearsal),
+    sealDigest: each?.digest,
+    forms: checkedForms(office, batch, each, scope, progress),
+  });
+  const [written, file] = await measured(out, (tap) =>
+    since ? writeDifference(tap, format, under(since), under(seal)) : writeExport(tap, format, under(seal)),
+  );
+  return {
+    ...{ season: rules.name, batch: batch.name, batchTitle: batch.title, status, rehearsal, scope },
+    ...{ seal: noteOf(seal), since: noteOf(since), digest: null, ...written, file: { format, ...file } },
+    ...{ exportedAt: timeText(Date.now()), exportedBy: actor.staff ?? null },
+  };
 }
+
+export const manifestText = (manifest: Manifest): string => `${JSON.stringify(manifest, null, 2)}\n`;

@@ -10,19 +10,20 @@ import { UserError } from '../process/user-error.ts';
 import type { PlanRow } from '../rules/plan.ts';
 import { isSealed, type Seal, type SeasonRules } from '../rules/season.ts';
 import { batchNamed, currentRules, type Office } from './context.ts';
+import { audit, type Actor } from './staff/audit.ts';
 
-export type PlanRequest = Pick<PlanImport, 'rows' | 'batch'> & { allowRemovals?: boolean };
+export type PlanRequest = Pick<PlanImport, 'rows' | 'batch' | 'withdraw'> & { allowRemovals?: boolean };
 
 /** What an import would change. It stores nothing. */
 export async function previewPlan(
   database: Queryable,
   rules: SeasonRules,
-  { rows, batch }: PlanRequest,
+  { rows, batch, withdraw }: PlanRequest,
 ): Promise<PlanChange> {
   const stored = new Map<string, PlanRow[]>();
   for (const { name } of rules.batches)
     stored.set(name, (await latestContent<PlanRow[]>(database, planName(name))) ?? []);
-  const change = planChange({ batches: rules.batches, stored, rows, batch });
+  const change = planChange({ batches: rules.batches, stored, rows, batch, withdraw });
   for (const { name, title } of change.batches) {
     if (!isSealed(batchNamed(rules, name), await latestContent<Seal>(database, sealName(name)))) continue;
     change.problems.push({ row: 0, column: '', message: `${title}已经封存，招生计划不能再改。` });
@@ -52,7 +53,7 @@ async function published(cache: Cache, documents: Document[]): Promise<void> {
 }
 
 /** All or nothing. Returns once students can see the new plan. */
-export async function importPlan(office: Office, request: PlanRequest): Promise<PlanChange> {
+export async function importPlan(office: Office, request: PlanRequest, actor: Actor): Promise<PlanChange> {
   const rules = await currentRules(office);
   const documents: Document[] = [];
   const change = await office.database.transaction(async (client) => {
@@ -60,12 +61,14 @@ export async function importPlan(office: Office, request: PlanRequest): Promise<
     if (change.problems.length > 0) throw new UserError(`没有导入：\n${describeProblems(change.problems)}`);
     if (!request.allowRemovals && change.batches.some(({ removed }) => removed.length > 0)) {
       throw new UserError(
-        `${describeChange(change)}\n没有导入：这会删除已有的计划。确实要删除，请加上 --allow-removals。`,
+        `${describeChange(change)}\n没有导入：这会删除已有的计划。确实要删除，请选择允许删除（--allow-removals）。`,
       );
     }
     for (const { name, rows, added, removed, changed } of change.batches) {
       if (added.length + removed.length + changed.length > 0)
         documents.push(await replaceDocument(client, planName(name), rows));
+      const detail = `新增 ${added.length} 行，修改 ${changed.length} 行，删除 ${removed.length} 行`;
+      await audit(client, actor, { action: 'planImport', batch: name, detail });
     }
     return change;
   }, 'plan import');

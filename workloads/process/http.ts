@@ -1,6 +1,7 @@
 // What the student site and the office console share as HTTP servers.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
+import type { RequestHandler } from 'express';
 import helmet from 'helmet';
 import { setting } from './settings.ts';
 import { aborted, pause } from './shutdown.ts';
@@ -26,6 +27,12 @@ export function securityHeaders(secure: boolean): ReturnType<typeof helmet> {
     referrerPolicy: { policy: 'same-origin' },
   });
 }
+
+/** Some ingress controllers pass plain HTTP to a site that has TLS. No page may ask for a password that way. */
+export const requireTls: RequestHandler = (request, response, next) =>
+  request.get('X-Forwarded-Proto') === 'http'
+    ? response.redirect(308, `https://${request.hostname}${request.originalUrl}`)
+    : next();
 
 /** Whether a browser says that another site made it send this request. Programs send neither header. */
 export function isCrossSite({ headers }: IncomingMessage): boolean {

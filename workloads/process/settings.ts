@@ -9,12 +9,15 @@ const schema = z.object({
   ZHIYUAN_SEASON: z.string().min(1),
   /** `host:port`, separated by commas. A name stands for every address that it resolves to. */
   ZHIYUAN_CACHE_NODES: z.string().min(1),
+  ZHIYUAN_CACHE_USER: z.enum(['web', 'flush', 'office']),
   ZHIYUAN_CACHE_PASSWORD: key,
   ZHIYUAN_DATABASE_URL: z.string().min(1),
   /** Keys separated by commas. The first signs cookies, and the others are still accepted. */
   ZHIYUAN_SESSION_KEY: key,
   /** Keys initial passwords, receipts and drafts, so it must last as long as the season's data. */
   ZHIYUAN_SEASON_KEY: key,
+  /** The first password of the office's user `admin`. It is read only while no administrator exists. */
+  ZHIYUAN_ADMIN_PASSWORD: z.string().min(12).optional(),
   ZHIYUAN_ARCHIVE_DIR: z.string().min(1),
   /** Absent for every interface. */
   ZHIYUAN_HOST: z.string().optional(),

@@ -1,7 +1,8 @@
-// What a save, a confirmation or an unlock does to a form, and which version of it counts.
+// What a save, a confirmation, an unlock or a restore does to a form, and which version of it counts.
 import type { BatchRules } from './season.ts';
 
-export type FormAction = 'save' | 'confirm' | 'unlock';
+export type CandidateAction = 'save' | 'confirm' | 'unlock';
+export type FormAction = CandidateAction | 'restore';
 
 /** Who asked for a revision, and the check code that it gets. */
 export interface Stamp {
@@ -39,7 +40,7 @@ export interface FormState extends Omit<FormEvent, 'time'> {
 export type StoredForm = FormState & { time: number };
 
 export interface FormRequest extends Stamp {
-  action: FormAction;
+  action: CandidateAction;
   /** The revision that the candidate was looking at. */
   revision: number;
   /** For a save. */
@@ -125,4 +126,18 @@ export function applyRequest(
   if (progress === 'locked' || progress === 'no_change_left') return progress;
   if (request.revision !== (form?.revision ?? 0)) return 'changed_elsewhere';
   return typeof progress === 'string' ? progress : revise(form, progress, request);
+}
+
+/**
+ * Staff put a form back as it was at `earlier`, or without that as if it had never been saved, and give back changes.
+ * The history stays. A first save is not a change, so a form that never was starts one below zero.
+ */
+export function restore(form: StoredForm, earlier: FormState | undefined, giveBack: number, stamp: Stamp): FormState {
+  const was: Progress = earlier ?? { choices: '', changes: -1, unlocks: 0, locked: false };
+  const changes = Math.max(Math.min(0, was.changes), form.changes - giveBack);
+  return revise(
+    form,
+    { ...was, changes, unlocks: Math.min(form.unlocks, was.unlocks) },
+    { ...stamp, action: 'restore' },
+  );
 }

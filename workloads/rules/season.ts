@@ -54,6 +54,8 @@ export interface Seal {
   forms: number;
   /** SHA-256 in hex, by the method in docs/files.md. */
   digest: string;
+  /** The time of each partition's last fact under the seal. The season's status leaves it out. */
+  through?: number[];
   reopenedAt?: number;
 }
 

@@ -1,5 +1,5 @@
 import express, { type Express, type RequestHandler } from 'express';
-import { isCrossSite, securityHeaders } from '../process/http.ts';
+import { isCrossSite, requireTls, securityHeaders } from '../process/http.ts';
 import type { Log } from '../process/log.ts';
 import { servePage } from '../process/page.ts';
 import type { Web } from './context.ts';
@@ -24,12 +24,6 @@ const guardApi: RequestHandler = (request, response, next) => {
   response.setHeader('X-Content-Type-Options', 'nosniff');
   next(request.method !== 'GET' && isCrossSite(request) ? new Problem('cross_site') : undefined);
 };
-
-/** Some ingress controllers pass plain HTTP to a site that has TLS. No page may ask for a password that way. */
-const requireTls: RequestHandler = (request, response, next) =>
-  request.get('X-Forwarded-Proto') === 'http'
-    ? response.redirect(308, `https://${request.hostname}${request.originalUrl}`)
-    : next();
 
 export function createApp(web: Web, { proxyHops, secure }: Exposure, log: Log): Express {
   return express()

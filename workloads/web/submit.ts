@@ -2,12 +2,20 @@
 import { CacheUnavailable } from '../cache/connection.ts';
 import { isoTime, type Origin } from '../cache/fact.ts';
 import { SESSION, unpackSession } from '../cache/records/access.ts';
-import { formRecord, lateRecord, packChoices, packForm, unpackChoices, unpackForm } from '../cache/records/form.ts';
+import {
+  formRecord,
+  lateRecord,
+  packChoices,
+  packForm,
+  refusedRecord,
+  unpackChoices,
+  unpackForm,
+} from '../cache/records/form.ts';
 import { receiptFor } from '../cache/records/receipt.ts';
 import { ELIGIBLE, ROSTER, eligibleRecord, unpackRoster } from '../cache/records/roster.ts';
 import { transact, type Decision, type Records } from '../cache/transact.ts';
 import { checkForm } from '../rules/check.ts';
-import { applyRequest, revise, type FormAction, type FormRequest, type StoredForm } from '../rules/counting.ts';
+import { applyRequest, revise, type CandidateAction, type FormRequest, type StoredForm } from '../rules/counting.ts';
 import type { Choice, ChoiceProblem } from '../rules/form.ts';
 import type { BatchRules } from '../rules/season.ts';
 import { endOf, inSession, type Session } from './access/session.ts';
@@ -18,7 +26,7 @@ import { Problem } from './problem.ts';
 export interface Submission {
   session: Session;
   batch: BatchRules;
-  action: FormAction;
+  action: CandidateAction;
   revision: number;
   /** Normalized; none for a confirmation or an unlock. */
   choices: Choice[];
@@ -31,7 +39,8 @@ type Stamped = Submission & { packed: string; receipt: string };
 /** `time` is the first attempt's, for a repeat. */
 type Outcome = Problem | { revision: number; time?: number };
 
-const MAX_LATE_ATTEMPTS = 50;
+const MAX_ATTEMPTS_KEPT = 50;
+const REFUSALS_KEPT = ['locked', 'no_change_left', 'no_unlock_left'];
 
 /** The errors in a form by today's plan and roster; undefined while this pod lacks the plan. */
 export function formErrors(
@@ -81,24 +90,20 @@ function decide(web: Web, submission: Stamped, records: Records): Decision<Outco
   return { outcome: { revision: next.revision }, writes: { [formRecord(batch.name)]: packForm(next) } };
 }
 
-async function noteLateAttempt(web: Web, submission: Stamped): Promise<void> {
-  const { session, batch, operation, origin, packed } = submission;
-  const record = lateRecord(batch.name);
+/** A refusal is true whether or not its evidence could be stored. */
+async function noteAttempt(web: Web, submission: Stamped, record: string, locked = false): Promise<void> {
+  const { session, operation, origin, packed } = submission;
   await inSession(web, session, {
     reads: [record],
     change: { operation, origin },
     decide: (records) => {
       const stored = records[record];
       const last = stored && unpackForm(stored);
-      if (stored?.operation === operation || (last?.revision ?? 0) >= MAX_LATE_ATTEMPTS) return { outcome: undefined };
-      const attempt = revise(
-        last,
-        { choices: packed, changes: 0, unlocks: 0, locked: false },
-        requestOf(submission, records),
-      );
+      if (stored?.operation === operation || (last?.revision ?? 0) >= MAX_ATTEMPTS_KEPT) return { outcome: undefined };
+      const attempt = revise(last, { choices: packed, changes: 0, unlocks: 0, locked }, requestOf(submission, records));
       return { outcome: undefined, writes: { [record]: packForm(attempt) } };
     },
-  });
+  }).catch(() => undefined);
 }
 
 /** Whether the outcome stands even outside the window: the result of an earlier attempt, or the end of the session. */
@@ -125,10 +130,12 @@ export async function submit(web: Web, submission: Submission): Promise<Receipt>
   });
 
   if (window !== 'open' && !outlastsWindow(outcome)) {
-    // The refusal is true whether or not the evidence could be stored.
-    if (window === 'closed') await noteLateAttempt(web, stamped).catch(() => undefined);
+    if (window === 'closed') await noteAttempt(web, stamped, lateRecord(batch.name));
     throw new Problem(window === 'closed' ? 'closed' : 'not_open');
   }
-  if (outcome instanceof Problem) throw outcome;
-  return { revision: outcome.revision, savedAt: isoTime(outcome.time ?? time), receipt };
+  if (!(outcome instanceof Problem))
+    return { revision: outcome.revision, savedAt: isoTime(outcome.time ?? time), receipt };
+  if (REFUSALS_KEPT.includes(outcome.code))
+    await noteAttempt(web, stamped, refusedRecord(batch.name), outcome.code === 'locked');
+  throw outcome;
 }

@@ -8,17 +8,19 @@ import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
 import { indexPlan } from '../../rules/plan.ts';
 import { FormsDigest } from '../digest.ts';
+import { writeDifference } from './difference.ts';
 import { writePasswords } from './passwords.ts';
 import { writeExport } from './write.ts';
 import { writeXlsx } from './xlsx.ts';
 
-const batch = { shape: 'Group', majorsPerChoice: 2, closesAt: 1000 };
+const batch = { shape: 'Group', majorsPerChoice: 2 };
 const offer = { school: '0001', schoolName: '云汀大学', group: '01', seats: 1 };
 const plan = indexPlan([
   { ...offer, major: '001', majorName: '法学', track: '历史' },
   { ...offer, major: '001', majorName: '药学', track: '物理' },
   { ...offer, major: '002', majorName: '英语,"A&B" <_x0041_>' },
 ]);
+const source = { batch, plan, status: '临时（未封存）' };
 const choices = [
   { school: '0001', group: '01', majors: ['001', '002'], acceptsReassignment: true },
   { school: '0009', group: '01', majors: ['001'] },
@@ -40,7 +42,7 @@ async function written(write) {
   return { result, bytes };
 }
 const exported = (format, more) =>
-  written((out) => writeExport(out, format, { batch, plan, forms: Readable.from(forms), ...more }));
+  written((out) => writeExport(out, format, { ...source, forms: Readable.from(forms), ...more }));
 const sheetsOf = (bytes) =>
   Object.values(read(bytes).Sheets).map((sheet) => utils.sheet_to_json(sheet, { header: 1, defval: '' }));
 
@@ -62,16 +64,27 @@ test('the CSV has a row a choice, plain codes, names beside them and no formula'
   expect(lines[3]).toContain(",'=1+1,云汀大学,法学 / 药学,");
 });
 
-test('the seal stands on the first row, until the deadline moves past it', async () => {
-  const seal = { number: 2, closesAt: 1000, ...digestOf(forms) };
-  const rowsOf = async (more) => parse((await exported('csv', more)).bytes, { bom: true, columns: true });
-  const sealed = await rowsOf({ seal });
-  expect(sealed.map((row) => row.封存摘要)).toEqual([seal.digest, '', '', '']);
+test('the seal stands on the first row, and the status on each', async () => {
+  const { digest } = digestOf(forms);
+  const { bytes } = await exported('csv', { status: '已封存（第2次）', sealDigest: digest });
+  const sealed = parse(bytes, { bom: true, columns: true });
+  expect(sealed.map((row) => row.封存摘要)).toEqual([digest, '', '', '']);
   expect(sealed[3].状态).toBe('已封存（第2次）');
-  expect((await rowsOf({ seal, batch: { ...batch, closesAt: 2000 } }))[0]).toMatchObject({
-    状态: '临时（未封存）',
-    封存摘要: '',
+});
+
+test('a difference has both sides of each form that was removed, changed or added, and no other', async () => {
+  const side = (receipts) => ({
+    ...source,
+    forms: Readable.from(receipts.map(([candidate, receipt]) => form(candidate, { receipt, choices: [choices[0]] }))),
   });
+  const before = side(Object.entries({ A1: 'a', A2: 'b', A3: 'c', A5: 'e' }));
+  const after = side(Object.entries({ A2: 'b', A3: 'x', A4: 'd' }));
+  const { result, bytes } = await written((out) => writeDifference(out, 'csv', before, after));
+  expect(result).toEqual({ forms: 4, rows: 8 });
+  expect(parse(bytes, { bom: true, columns: true }).map((row) => `${row.考生号} ${row.变更} ${row.回执码}`)).toEqual([
+    ...['A1 变更前 a', 'A1 变更后（没有有效志愿） ', 'A3 变更前 c', 'A3 变更后 x'],
+    ...['A4 变更前（没有有效志愿） ', 'A4 变更后 d', 'A5 变更前 e', 'A5 变更后（没有有效志愿） '],
+  ]);
 });
 
 const hasPython = spawnSync('python3', ['--version']).status === 0;
@@ -106,7 +119,7 @@ test('the XLSX holds the same cells as text', async () => {
 
 test('the XLSX goes on in another sheet at the row limit, between forms', async () => {
   const together = [[['1'], ['2']], [['3']], [['4'], ['5']], [['6'], ['7']]];
-  const { bytes } = await written((out) => writeXlsx(out, ['头'], Readable.from(together), 4));
+  const { bytes } = await written((out) => writeXlsx(out, ['头'], Readable.from(together), { sheetRows: 4 }));
   expect(sheetsOf(bytes).map((rows) => rows.join(''))).toEqual(['头123', '头45', '头67']);
 });
 
@@ -121,7 +134,7 @@ describe.each(['csv', 'xlsx'])('writing %s', (format) => {
       }
     }
     const stuck = new Writable({ write() {} });
-    const writing = writeExport(stuck, format, { batch, plan, forms: many() });
+    const writing = writeExport(stuck, format, { ...source, forms: many() });
     for (let [idle, seen] = [0, 0]; idle < 20_000; seen = taken) {
       await setImmediate();
       idle = taken === seen ? idle + 1 : 0;
@@ -138,13 +151,13 @@ describe.each(['csv', 'xlsx'])('writing %s', (format) => {
       throw new Error('connection lost');
     }
     const out = new PassThrough().resume();
-    await expect(writeExport(out, format, { batch, plan, forms: failing() })).rejects.toThrow('connection lost');
+    await expect(writeExport(out, format, { ...source, forms: failing() })).rejects.toThrow('connection lost');
     expect(out.writableFinished).toBe(false);
   });
 
   test('refuses a choice with more majors than there are columns', async () => {
-    const source = { batch: { ...batch, majorsPerChoice: 1 }, plan, forms: Readable.from(forms) };
-    await expect(writeExport(new PassThrough().resume(), format, source)).rejects.toThrow('majorsPerChoice');
+    const narrow = { ...source, batch: { ...batch, majorsPerChoice: 1 }, plan, forms: Readable.from(forms) };
+    await expect(writeExport(new PassThrough().resume(), format, narrow)).rejects.toThrow('majorsPerChoice');
   });
 });
 

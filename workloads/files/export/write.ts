@@ -3,7 +3,7 @@ import { UserError } from '../../process/user-error.ts';
 import type { Track } from '../../rules/candidate.ts';
 import type { Choice, CountedForm } from '../../rules/form.ts';
 import { offeredRows, type Plan, type PlanRow } from '../../rules/plan.ts';
-import { type BatchRules, isSealed, type Seal } from '../../rules/season.ts';
+import type { BatchRules } from '../../rules/season.ts';
 import { FormsDigest } from '../digest.ts';
 import { type Rows, writeCsv } from './csv.ts';
 import { writeXlsx } from './xlsx.ts';
@@ -12,9 +12,12 @@ import { writeXlsx } from './xlsx.ts';
 export type ExportedForm = CountedForm & { track?: Track };
 
 export interface Export {
-  batch: Pick<BatchRules, 'shape' | 'majorsPerChoice' | 'closesAt'>;
+  batch: Pick<BatchRules, 'shape' | 'majorsPerChoice'>;
   plan: Plan;
-  seal?: Seal;
+  /** What the 状态 column says. */
+  status: string;
+  /** The digest of the seal that the forms are under, if any. */
+  sealDigest?: string;
   /** In byte order of 考生号. */
   forms: AsyncIterable<ExportedForm>;
 }
@@ -27,7 +30,7 @@ export interface Exported {
 
 const NOT_IN_PLAN = '（不在现行计划中）';
 
-function headerOf(majors: number): string[] {
+export function headerOf(majors: number): string[] {
   const numbered = (name: string): string[] => Array.from({ length: majors }, (_, index) => `${name}${index + 1}`);
   const codes = ['考生号', '志愿序号', '院校代码', '专业组代码', ...numbered('专业代码'), '服从调剂', '回执码'];
   return [...codes, '姓名', '院校名称', ...numbered('专业名称'), '版本', '保存时间', '状态', '封存摘要'];
@@ -39,11 +42,11 @@ function majorName(offered: readonly PlanRow[], major: string, track: Track | un
   return own?.majorName ?? ([...new Set(rows.map((row) => row.majorName))].join(' / ') || NOT_IN_PLAN);
 }
 
-function beijingTime(time: string): string {
+export function beijingTime(time: string): string {
   return `${new Date(Date.parse(time) + 8 * 3_600_000).toISOString().slice(0, -1)}+08:00`;
 }
 
-function formRows(form: ExportedForm, { batch, plan }: Export, status: string): string[][] {
+export function formRows(form: ExportedForm, { batch, plan, status }: Omit<Export, 'forms'>): string[][] {
   const places = Array.from({ length: batch.majorsPerChoice }, (_, index) => index);
   const ending = [String(form.revision), beijingTime(form.savedAt), status, ''];
   const declined = batch.shape === 'Major' ? '' : '否';
@@ -65,15 +68,13 @@ function formRows(form: ExportedForm, { batch, plan }: Export, status: string): 
 
 /** Writes a row for each choice and ends `out`. The digest returned is of what was written: compare it with the seal's. */
 export async function writeExport(out: Writable, format: 'csv' | 'xlsx', source: Export): Promise<Exported> {
-  const seal = isSealed(source.batch, source.seal) ? source.seal : undefined;
-  const status = seal ? `已封存（第${seal.number}次）` : '临时（未封存）';
   const digest = new FormsDigest();
   let written = 0;
   async function* rows(): Rows {
     for await (const form of source.forms) {
       digest.add(form);
-      const own = formRows(form, source, status);
-      if (seal && written === 0) own[0]?.splice(-1, 1, seal.digest);
+      const own = formRows(form, source);
+      if (source.sealDigest && written === 0) own[0]?.splice(-1, 1, source.sealDigest);
       written += own.length;
       yield own;
     }

@@ -34,7 +34,7 @@ function sheetStart(header: string[]): string {
   return `${XML}<worksheet ${MAIN}>${view}${widths}<sheetData>${rowXml(header)}`;
 }
 
-function otherParts(sheets: number): Record<string, string> {
+function otherParts(name: string, sheets: number): Record<string, string> {
   const each = (xml: (n: number) => string): string => Array.from({ length: sheets }, (_, n) => xml(n + 1)).join('');
   const link = (n: number, type: string, target: string): string =>
     `<Relationship Id="rId${n}" Type="${RELATIONSHIPS}/${type}" Target="${target}"/>`;
@@ -47,7 +47,7 @@ function otherParts(sheets: number): Record<string, string> {
     part('workbook', 'sheet.main'),
     each((n) => part(`worksheets/sheet${n}`, 'worksheet')),
   ];
-  const list = each((n) => `<sheet name="志愿${n}" sheetId="${n}" r:id="rId${n}"/>`);
+  const list = each((n) => `<sheet name="${name}${n}" sheetId="${n}" r:id="rId${n}"/>`);
   return {
     '[Content_Types].xml': `<Types xmlns="${SCHEMAS}/package/2006/content-types">${types.join('')}</Types>`,
     '_rels/.rels': links(link(1, 'officeDocument', 'xl/workbook.xml')),
@@ -59,10 +59,11 @@ function otherParts(sheets: number): Record<string, string> {
 interface Workbook {
   header: string[];
   rows: Rows;
+  name: string;
   sheetRows: number;
 }
 
-async function fill(zip: ZipFile, { header, rows, sheetRows }: Workbook, signal: AbortSignal): Promise<void> {
+async function fill(zip: ZipFile, { header, rows, name, sheetRows }: Workbook, signal: AbortSignal): Promise<void> {
   let sheets = 0;
   const addSheet = (): PassThrough => {
     const stream = new PassThrough();
@@ -83,16 +84,21 @@ async function fill(zip: ZipFile, { header, rows, sheetRows }: Workbook, signal:
     chunk = '';
   }
   endSheet();
-  for (const [name, xml] of Object.entries(otherParts(sheets))) zip.addBuffer(Buffer.from(XML + xml), name);
+  for (const [path, xml] of Object.entries(otherParts(name, sheets))) zip.addBuffer(Buffer.from(XML + xml), path);
   zip.end();
 }
 
 /** Rows that come together stay on one sheet, and each sheet has the header. */
-export async function writeXlsx(out: Writable, header: string[], rows: Rows, sheetRows = SHEET_ROWS): Promise<void> {
+export async function writeXlsx(
+  out: Writable,
+  header: string[],
+  rows: Rows,
+  { name = '志愿', sheetRows = SHEET_ROWS } = {},
+): Promise<void> {
   const zip = new ZipFile();
   const failure = new AbortController();
   const { signal } = failure;
-  const sides = [pipeline(zip.outputStream, out, { signal }), fill(zip, { header, rows, sheetRows }, signal)];
+  const sides = [pipeline(zip.outputStream, out, { signal }), fill(zip, { header, rows, name, sheetRows }, signal)];
   // Either side's failure stops the other, so that the rows' source is closed before this returns.
   await Promise.all(sides.map((side) => side.catch((error: unknown) => failure.abort(error))));
   signal.throwIfAborted();

@@ -88,3 +88,21 @@ test('the difference accounts for every row, and importing twice changes nothing
   };
   fc.assert(fc.property(plans, plans, holds), { seed: 1 });
 });
+
+test('a confirmed restriction outlives a correction of the file, reaches its new rows, and lapses only when withdrawn', () => {
+  const named = (code, more) => major(code, { majorName: '法学(国家专项)', ...more });
+  const stored = [named('01', { planType: '国家专项' }), major('02', { notes: '只招男生' })];
+  const rows = inFile([named('01', { seats: 9 }), major('02', { notes: '只招男生' }), named('03')]);
+  const [kept] = change(rows, { stored, batch: 'main' }).batches;
+  expect(kept.rows.map((row) => row.planType ?? row.sex)).toEqual(['国家专项', undefined, '国家专项']);
+  expect(kept.kept).toEqual([{ name: '国家专项', rows: 2 }]);
+  const [lapsed] = change(rows, { stored, batch: 'main', withdraw: ['国家专项'] }).batches;
+  expect(lapsed.rows.filter((row) => row.planType)).toEqual([]);
+});
+
+test('a restriction that bound only some of the rows that name it stays with just those', () => {
+  const named = (code, more) => major(code, { notes: '只招女生', ...more });
+  const stored = [named('01', { sex: '女' }), named('02')];
+  const [{ rows }] = change(inFile([named('01'), named('02')]), { stored, batch: 'main' }).batches;
+  expect(rows.map((row) => row.sex)).toEqual(['女', undefined]);
+});

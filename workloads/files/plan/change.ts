@@ -3,6 +3,7 @@ import type { PlanRow } from '../../rules/plan.ts';
 import type { BatchRules } from '../../rules/season.ts';
 import { type Problem, quote } from '../problem.ts';
 import { compact } from '../table/row.ts';
+import { carryOver, type Kept } from './carry-over.ts';
 import { byBatchLabel, conflictsIn, identity, problemAt } from './conflicts.ts';
 import type { FilePlanRow } from './row.ts';
 
@@ -15,6 +16,8 @@ export interface PlanImport {
   rows: readonly FilePlanRow[];
   /** Take only this batch's rows. */
   batch?: string;
+  /** Restrictions that were confirmed earlier, and are to lapse. */
+  withdraw?: readonly string[];
 }
 
 export interface BatchChange {
@@ -25,6 +28,7 @@ export interface BatchChange {
   added: PlanRow[];
   removed: PlanRow[];
   changed: { before: PlanRow; after: PlanRow; fields: (keyof PlanRow)[] }[];
+  kept: Kept[];
 }
 
 export interface PlanChange {
@@ -46,11 +50,11 @@ function batchesFor(label: string | undefined, batches: readonly Batch[]): Batch
 function whyUnplaced(rows: FilePlanRow[], matches: Batch[], batches: readonly Batch[]): Problem[] {
   return rows.slice(0, 1).map((first) => {
     const { batchLabel } = first;
-    if (batchLabel === undefined) return ofFile(`文件没有“批次”列。请用 --batch 指定批次：${titles(batches)}。`);
+    if (batchLabel === undefined) return ofFile(`文件没有“批次”列。请指定批次（--batch）：${titles(batches)}。`);
     const reason =
       matches.length > 0
-        ? `同时对应${titles(matches)}。请用 --batch 指定一个`
-        : `不是${titles(batches)}中的任何一个。请把它加入某个批次的 planLabels，或用 --batch 只导入一个批次`;
+        ? `同时对应${titles(matches)}。请指定一个批次（--batch）`
+        : `不是${titles(batches)}中的任何一个。请把它加入某个批次的 planLabels，或指定只导入一个批次（--batch）`;
     return problemAt(first, '批次', `${quote(batchLabel)}（共 ${rows.length} 行）${reason}。`);
   });
 }
@@ -76,7 +80,13 @@ function differingFields(before: PlanRow, after: PlanRow): (keyof PlanRow)[] {
   return fields.filter((field) => !isDeepStrictEqual(before[field], after[field]));
 }
 
-function replace({ name, title }: Batch, stored: readonly PlanRow[], incoming: PlanRow[]): BatchChange {
+function replace(
+  { name, title }: Batch,
+  stored: readonly PlanRow[],
+  read: PlanRow[],
+  withdraw: readonly string[],
+): BatchChange {
+  const { rows: incoming, kept } = carryOver(stored, read, withdraw);
   const tracks = new Set(incoming.map(({ track }) => track));
   const offered = new Set(incoming.map((row) => identity({ ...row, track: undefined })));
   // A file without tracks speaks for all of them. A row open to all gives way to the same major under a track.
@@ -84,7 +94,7 @@ function replace({ name, title }: Batch, stored: readonly PlanRow[], incoming: P
     tracks.has(row.track) || (tracks.size === 1 && tracks.has(undefined)) || offered.has(identity(row));
   const previous = new Map(stored.filter(isReplaced).map((row) => [identity(row), row]));
   const rows = [...stored.filter((row) => !isReplaced(row)), ...incoming];
-  const change: BatchChange = { name, title, rows, added: [], removed: [], changed: [] };
+  const change: BatchChange = { name, title, rows, added: [], removed: [], changed: [], kept };
   for (const after of incoming) {
     const before = previous.get(identity(after));
     previous.delete(identity(after));
@@ -96,7 +106,7 @@ function replace({ name, title }: Batch, stored: readonly PlanRow[], incoming: P
 }
 
 /** What importing a file's rows would do. Only the batches and tracks in the file are replaced. */
-export function planChange({ batches, stored, rows, batch }: PlanImport): PlanChange {
+export function planChange({ batches, stored, rows, batch, withdraw = [] }: PlanImport): PlanChange {
   const wanted = batches.filter(({ name }) => batch === undefined || name === batch);
   const change: PlanChange = { batches: [], skipped: [], problems: [] };
   if (wanted.length === 0) return { ...change, problems: [ofFile(`没有这个批次，只有${titles(batches)}。`)] };
@@ -117,6 +127,8 @@ export function planChange({ batches, stored, rows, batch }: PlanImport): PlanCh
     problems.push(ofFile(`文件里没有${titles(wanted)}的行，只有${labels}。写法不同时，请把它加入批次的 planLabels。`));
   }
   if (problems.length > 0) return { ...change, problems };
-  const replaced = touched.map(({ each, own }) => replace(each, stored.get(each.name) ?? [], own.map(withoutPlace)));
+  const replaced = touched.map(({ each, own }) =>
+    replace(each, stored.get(each.name) ?? [], own.map(withoutPlace), withdraw),
+  );
   return { ...change, batches: replaced };
 }

@@ -48,7 +48,7 @@ function fromOneColumn(entry: Entry<PlanField>, school: Coded, digits: Digits): 
   if (!both.code.endsWith(school.code)) return [{ ...school, name }, ownGroup(entry, '院校专业组代码', school.code)];
   const [code = '', group = ''] = splitSchool(both.code, digits.院校代码) ?? [];
   if (both.code && !code) {
-    const advice = '请分成两列，或用 --digits 院校代码=位数 说明。';
+    const advice = '请分成两列，或指定院校代码的位数（--digits 院校代码=位数）。';
     entry.report(both.from, `看不出${quote(both.code)}的哪几位是院校代码。${advice}`);
   }
   return [
@@ -82,7 +82,7 @@ function checkCode(entry: Entry<PlanField>, field: CodeField, { code, from }: Co
   } else if (!CODE.test(code)) {
     entry.report(from, `${quote(code)}不是${field}：代码只能是 1 到 12 位数字或字母。`);
   } else if (/^[1-9]\d*$/.test(code) && code.length < length) {
-    const advice = `请把这一列设为文本后重新填写，或用 --digits ${field}=${length} 补零（写 1 则保持原样）。`;
+    const advice = `请把这一列设为文本后重新填写，或把${field}的位数指定为 ${length} 来补零（--digits ${field}=${length}），指定为 1 则保持原样。`;
     entry.report(from, `${quote(code)}比其他${field}短，开头的 0 可能被表格软件去掉了。${advice}`);
   }
 }

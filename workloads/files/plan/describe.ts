@@ -28,8 +28,8 @@ const FIELD_NAMES: Record<keyof PlanRow, string> = {
 function describeProposals(proposals: Proposal[]): string[] {
   if (proposals.length === 0) return [];
   const line = ({ name, rows, example, confirmed }: Proposal): string =>
-    `  ${name}：${rows.length} 行，如第 ${rows[0]} 行${quote(example)}，${confirmed ? '已确认' : '未确认，不生效'}`;
-  return ['只写在名称或备注里的限制（用 --confirm 名称 或 --confirm all 确认后才生效）：', ...proposals.map(line)];
+    `  ${name}：${rows.length} 行，如第 ${rows[0]} 行${quote(example)}，${confirmed ? '已确认' : '这次未确认'}`;
+  return ['只写在名称或备注里的限制，确认过一次才生效（--confirm 名称，或 --confirm all）：', ...proposals.map(line)];
 }
 
 /** What was read, and how. The problems are left to `describeProblems`. */
@@ -60,7 +60,7 @@ function list<Item>(verb: string, items: Item[], describe: (item: Item) => strin
   return items.length > SHOWN ? [...lines, `  ……另${verb} ${items.length - SHOWN} 行`] : lines;
 }
 
-function describeBatch({ title, rows, added, removed, changed }: BatchChange): string[] {
+function describeBatch({ title, rows, added, removed, changed, kept }: BatchChange): string[] {
   const edit = ({ before, after, fields }: BatchChange['changed'][number]): string => {
     const edits = fields.map((field) => `${FIELD_NAMES[field]}${valueOf(before, field)}→${valueOf(after, field)}`);
     return `${nameRow(after)}：${edits.join('，')}`;
@@ -68,6 +68,7 @@ function describeBatch({ title, rows, added, removed, changed }: BatchChange): s
   const isFirst = added.length === rows.length && removed.length === 0;
   return [
     `${title}：新增 ${added.length} 行，修改 ${changed.length} 行，删除 ${removed.length} 行，导入后共 ${rows.length} 行。`,
+    ...kept.map(({ name, rows }) => `  沿用以前确认的限制：${name}，${rows} 行（--withdraw ${name} 可以取消）`),
     ...list('新增', isFirst ? [] : added, nameRow),
     ...list('修改', changed, edit),
     ...list('删除', removed, nameRow),

@@ -34,7 +34,10 @@ function parseSeats(text: string): number | Refusal {
 function readRequirement(entry: PlanEntry, { blankRequirement }: RowOptions): Requirement | undefined {
   if (!entry.has('选考科目要求') || entry.text('选考科目要求')) return entry.read('选考科目要求', parseRequirement);
   if (blankRequirement) return [];
-  entry.report('选考科目要求', '是空的。没有要求时请写“不限”；如果空白都表示不限，请加 --blank-requirement。');
+  entry.report(
+    '选考科目要求',
+    '是空的。没有要求时请写“不限”；如果空白都表示不限，请选择把空白当作不限（--blank-requirement）。',
+  );
   return undefined;
 }
 

@@ -11,7 +11,7 @@ export interface TableOptions {
   column?: ChosenColumns;
   /** Read only this sheet of a workbook. */
   sheet?: string;
-  /** Told, once the file is read, how its columns were understood. */
+  /** Told, once reading ends, how its columns were understood. */
   onColumns?: (columns: ColumnUse[]) => void;
 }
 
@@ -62,6 +62,13 @@ async function* readSheets<Field extends string>(
   yield* sheets.slice(-1).map((last) => last.settle());
 }
 
+/** Failing a whole header, the likeliest is what staff need in order to correct it. */
+function columnsOf<Field extends string>(sheets: Sheet<Field>[]): ColumnUse[] {
+  const headers = sheets.flatMap(({ header }) => header ?? []);
+  const whole = headers.filter(({ missing }) => missing.length === 0);
+  return (whole.length > 0 ? whole : headers).flatMap(columnUses);
+}
+
 /** The data rows of a CSV file or of a workbook's sheets, and the problems that belong to no data row. */
 export async function* readTable<Field extends string>(
   input: Readable,
@@ -79,6 +86,7 @@ export async function* readTable<Field extends string>(
   } catch (error) {
     if (!(error instanceof FileFault)) throw error;
     yield { row: error.row, column: '', message: error.message };
+  } finally {
+    options.onColumns?.(columnsOf(sheets));
   }
-  options.onColumns?.(sheets.flatMap(({ header }) => (header?.missing.length === 0 ? columnUses(header) : [])));
 }

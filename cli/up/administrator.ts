@@ -1,0 +1,11 @@
+import { Database } from '../../workloads/database/database.ts';
+import { FIRST_ADMINISTRATOR, isFirstPassword } from '../../workloads/office/staff/accounts.ts';
+import { keysOf, runningEnvironment } from './folder.ts';
+
+/** A line that says how to sign in to the console, until the generated password has been changed. */
+export async function firstAdministrator(dir: string): Promise<string | undefined> {
+  const { adminPassword } = keysOf(dir);
+  const database = new Database(runningEnvironment(dir));
+  const isValid = await isFirstPassword(database, adminPassword).finally(() => database.close());
+  return isValid ? `账号 ${FIRST_ADMINISTRATOR}  密码 ${adminPassword}` : undefined;
+}

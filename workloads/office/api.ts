@@ -1,0 +1,205 @@
+// The bodies of the console's API, shared by the server and the page. Times are milliseconds since 1970.
+import type { RosterEntry, Track } from '../rules/candidate.ts';
+import type { FormAction } from '../rules/counting.ts';
+import type { BatchRules, Seal } from '../rules/season.ts';
+import type { Counts, Freshness, ListedCandidate, MinuteSaves, PlaceProgress, Scope } from './indicators/api.ts';
+import type { Action } from './staff/actions.ts';
+import type { Standing } from './staff/roles.ts';
+
+export interface Account extends Standing {
+  name: string;
+  fullName: string;
+  disabled: boolean;
+  /** What its owner must still do before it opens anything. */
+  stage: 'password' | 'totp' | 'ready';
+}
+
+export interface Enrolment {
+  uri: string;
+  secret: string;
+}
+
+export interface Entrance {
+  title: string;
+  rehearsal: boolean;
+}
+
+export interface SeasonView extends Entrance {
+  now: number;
+  /** `seals` are newest first. */
+  batches: (BatchRules & { planAt?: number; sealed: boolean; resealing: boolean; seals: Seal[] })[];
+  pendingApprovals: number;
+}
+
+export interface ProgressView extends Freshness {
+  /** Absent while there are no candidates. */
+  counts?: Counts;
+  /** One level below the scope. */
+  places: PlaceProgress[];
+  saves: MinuteSaves[];
+}
+
+export interface AuditEntry {
+  /** Microseconds, which also mark a place in the log. */
+  time: number;
+  /** Null for a command. */
+  staff: string | null;
+  address: string | null;
+  action: Action;
+  candidate: string | null;
+  batch: string | null;
+  reason: string | null;
+  detail: string | null;
+}
+
+/** The start of a list that can be downloaded whole. The first row is the header. */
+export interface ListView {
+  rows: string[][];
+  more: boolean;
+}
+
+export interface Trace {
+  /** Microseconds. It also names a version. */
+  time: number;
+  address: string;
+  device: string;
+  /** The account, where staff did it. */
+  staff?: string;
+}
+
+export interface VersionView extends Trace {
+  action: FormAction;
+  revision: number;
+  receipt: string;
+  choices: number;
+  changes: number;
+  locked: boolean;
+  /** Whether anything counted while this was the latest version. */
+  counts: boolean;
+}
+
+export interface AttemptView extends Trace {
+  record: 'late' | 'refused';
+  action: FormAction;
+  why: string;
+}
+
+export interface FormHistory {
+  batch: string;
+  /** Newest first. */
+  versions: VersionView[];
+  attempts: AttemptView[];
+  countedRevision?: number;
+  awaitsApproval: boolean;
+}
+
+export interface CandidateView extends RosterEntry {
+  candidate: string;
+  hasChosenPassword: boolean;
+  forms: FormHistory[];
+  visits: (Trace & { what: string })[];
+  staffActions: AuditEntry[];
+  /** Postgres may lack the latest saves. */
+  behind: boolean;
+}
+
+export interface NamedChoice {
+  school: string;
+  majors: string[];
+  acceptsReassignment?: boolean;
+  problems: string[];
+}
+
+export type Found = ListedCandidate & { receipt?: { batch: string; revision: number; time: number } };
+
+export interface Approval {
+  id: string;
+  candidate: string;
+  batch: string;
+  /** The time of the version to restore, or 0 for no form. */
+  version: number;
+  /** The revision that it would replace. */
+  revision: number;
+  giveBack: number;
+  reason: string;
+  requester: string;
+  requested: number;
+  state: 'pending' | 'approved' | 'rejected';
+  decider: string | null;
+  remark: string | null;
+}
+
+export type Slip = Omit<ListedCandidate, 'phone'> & { password: string };
+
+export interface ImportOptions {
+  batch?: string;
+  column?: Record<string, string>;
+  sheet?: string;
+  digits?: Partial<Record<'院校代码' | '专业组代码' | '专业代码', number>>;
+  track?: Track;
+  blankRequirement?: boolean;
+  confirm?: string[];
+  withdraw?: string[];
+  allowRemovals?: boolean;
+}
+
+export interface ImportRequest {
+  kind: 'plan' | 'roster' | 'eligible';
+  upload: string;
+  options: ImportOptions;
+  /** Without it, a preview. */
+  commit?: boolean;
+}
+
+export interface ImportReport {
+  figures: [label: string, value: number][];
+  /** The fields that a column can be read as. */
+  fields: string[];
+  columns: { sheet?: string; letter: string; header: string; field?: string }[];
+  /** The first few hundred. */
+  problems: { sheet?: string; row: number; column: string; message: string }[];
+  problemCount: number;
+  unchecked: string[];
+  proposals: { name: string; rows: number; example: string; confirmed: boolean }[];
+  changes: string[];
+  removals: number;
+}
+
+export interface ExportRequest {
+  batch: string;
+  format: 'csv' | 'xlsx';
+  scope?: Scope;
+  /** An earlier seal's number. By default, the batch as it stands. */
+  seal?: number;
+  /** Only what differs from this earlier seal. */
+  since?: number;
+}
+
+type SealNote = Pick<Seal, 'number' | 'forms' | 'digest'> & { closesAt: string; sealedAt: string };
+
+/** Goes with every export. docs/files.md describes it. */
+export interface Manifest {
+  season: string;
+  batch: string;
+  batchTitle: string;
+  status: string;
+  rehearsal: boolean;
+  scope: Scope;
+  seal: SealNote | null;
+  since: SealNote | null;
+  forms: number;
+  rows: number;
+  digest: string | null;
+  file: { format: ExportRequest['format']; bytes: number; sha256: string };
+  exportedAt: string;
+  exportedBy: string | null;
+}
+
+export interface JobView<Result = unknown> {
+  id: string;
+  kind: 'import' | 'export' | 'reissue';
+  state: 'waiting' | 'running' | 'done' | 'failed';
+  progress?: { stage: string; done: number; total?: number };
+  result?: Result;
+  error?: string;
+}

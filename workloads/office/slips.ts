@@ -1,0 +1,68 @@
+// Initial passwords are stored as hashes. For printing, an encrypted copy is kept for a few days.
+import { newOperation } from '../cache/fact.ts';
+import { PASSWORD, SESSION, hashInitialPassword, newInitialPassword, packPassword } from '../cache/records/access.ts';
+import type { Decision, Records } from '../cache/transact.ts';
+import { insertSlips, neverSignedIn, validSlips, type StoredSlip } from '../database/slips.ts';
+import { caughtUp } from '../flush/caught-up.ts';
+import type { Slip } from './api.ts';
+import { transactAll } from './bulk.ts';
+import type { Office, Progress } from './context.ts';
+import type { Scope } from './indicators/api.ts';
+import { onRecord, originOf, type Actor } from './staff/audit.ts';
+import { decrypt, encrypt } from './staff/cipher.ts';
+import { scopeName } from './staff/roles.ts';
+
+type Issued = Pick<Slip, 'candidate' | 'password'>;
+
+/** Call this before the passwords take effect: a candidate must never have one that nobody can read. */
+export async function keepSlips({ database, seasonKey }: Office, issued: Iterable<Issued>): Promise<void> {
+  const slips: StoredSlip[] = [];
+  for (const { candidate, password } of issued) {
+    const initial = hashInitialPassword(seasonKey, candidate, password);
+    slips.push({ candidate, initial, password: encrypt(seasonKey, `slip ${candidate}`, password) });
+    if (slips.length === 4000) await insertSlips(database, slips.splice(0));
+  }
+  await insertSlips(database, slips);
+}
+
+/** Those that still open an account, by school and number. */
+export async function* slipsIn({ database, seasonKey }: Office, scope: Scope): AsyncGenerator<Slip> {
+  for await (const { candidate, name, city, county, highSchool, password } of validSlips(database, scope))
+    yield { candidate, name, city, county, highSchool, password: decrypt(seasonKey, `slip ${candidate}`, password) };
+}
+
+function decideReissue(seasonKey: string, { candidate, password }: Issued, records: Records): Decision<boolean> {
+  if (records[SESSION]) return { outcome: false };
+  const initial = hashInitialPassword(seasonKey, candidate, password);
+  return { outcome: true, writes: { [PASSWORD]: packPassword({ initial }) } };
+}
+
+/** New slips for everyone in the scope who has never signed in. Returns how many. */
+export function reissueSlips(
+  office: Office,
+  scope: Scope,
+  actor: Actor,
+  reason: string,
+  progress: Progress,
+): Promise<number> {
+  const { cache, database, seasonKey } = office;
+  return onRecord(database, actor, { action: 'reissue', reason, detail: scopeName(scope) }, async () => {
+    const change = { operation: newOperation(), origin: originOf(actor, 'reissue') };
+    let reissued = 0;
+    await caughtUp(cache, database, 30_000);
+    for await (const rows of neverSignedIn(database, scope)) {
+      const issued = rows.map(({ candidate }) => ({ candidate, password: newInitialPassword() }));
+      await keepSlips(office, issued);
+      const transactions = issued.map((slip) => ({
+        candidate: slip.candidate,
+        reads: [PASSWORD, SESSION],
+        change,
+        decide: (records: Records) => decideReissue(seasonKey, slip, records),
+      }));
+      progress('重发密码', (reissued += (await transactAll(cache, transactions)).filter(Boolean).length));
+    }
+    // Printing reads Postgres, which must no longer take the old slips for valid.
+    await caughtUp(cache, database, 30_000);
+    return reissued;
+  });
+}

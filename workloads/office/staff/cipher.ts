@@ -1,0 +1,22 @@
+// For the two secrets that must be read back: TOTP keys and slips. A copy of the database alone opens neither.
+import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
+
+const CIPHER = 'aes-256-gcm';
+const [NONCE, TAG] = [12, 16];
+
+/** Each subject has a key of its own, so that one row's secret cannot be moved to another. */
+const keyFor = (seasonKey: string, subject: string): Buffer =>
+  createHmac('sha256', seasonKey).update(`cipher ${subject}`).digest();
+
+export function encrypt(seasonKey: string, subject: string, secret: string): string {
+  const nonce = randomBytes(NONCE);
+  const cipher = createCipheriv(CIPHER, keyFor(seasonKey, subject), nonce);
+  return Buffer.concat([nonce, cipher.update(secret), cipher.final(), cipher.getAuthTag()]).toString('base64url');
+}
+
+export function decrypt(seasonKey: string, subject: string, encrypted: string): string {
+  const bytes = Buffer.from(encrypted, 'base64url');
+  const decipher = createDecipheriv(CIPHER, keyFor(seasonKey, subject), bytes.subarray(0, NONCE));
+  decipher.setAuthTag(bytes.subarray(-TAG));
+  return Buffer.concat([decipher.update(bytes.subarray(NONCE, -TAG)), decipher.final()]).toString();
+}
