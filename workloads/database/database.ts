@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import pg from 'pg';
 import { setting, type Environment } from '../process/settings.ts';
+import { connectionOptions } from './connection.ts';
 
 /** A pool, or one connection. */
 export interface Queryable {
@@ -30,7 +31,7 @@ export class Database implements Queryable {
     this.schema = `zhiyuan_${this.season.replaceAll('-', '_')}`;
     this.keyDigest = createHash('sha256').update(setting('ZHIYUAN_SEASON_KEY', environment)).digest('hex');
     this.#pool = new pg.Pool({
-      connectionString: setting('ZHIYUAN_DATABASE_URL', environment),
+      ...connectionOptions(environment),
       application_name: `zhiyuan ${this.season}`,
       connectionTimeoutMillis: 5000,
       keepAlive: true,
@@ -40,6 +41,8 @@ export class Database implements Queryable {
         // A lost connection fails its next query; the event adds nothing.
         client.on('error', () => undefined);
         await client.query(`SET search_path = ${pg.escapeIdentifier(this.schema)}; SET synchronous_commit = on`);
+        // A connection to a standby would hold its own flush lock, and outlive the address's move to the primary.
+        if ((await client.query('SELECT WHERE pg_is_in_recovery()')).rowCount) throw new Error('Postgres is a standby');
       },
     }).on('error', () => undefined);
   }

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { UserError } from '../process/user-error.ts';
 import type { Database } from './database.ts';
+import { refusePurged } from './purge.ts';
 
 const FOLDER = fileURLToPath(new URL('migrations', import.meta.url));
 const UNDEFINED_TABLE = '42P01';
@@ -47,13 +48,18 @@ async function claim(database: Database): Promise<void> {
   );
 }
 
-/** Brings the season's schema up to date. Safe to run twice or at once; refuses a newer or another season's schema. */
+/** Brings the season's schema up to date. Safe to run twice or at once; refuses a newer, purged or another season's. */
 export async function migrate(database: Database): Promise<void> {
   const known = readdirSync(FOLDER);
   const applied = await appliedMigrations(database);
   const unknown = applied.find((name) => !known.includes(name));
   if (unknown)
     throw new UserError(`The database is from a newer release (it has migration ${unknown}). Upgrade Zhiyuan.`);
-  if (applied.length < known.length) await runMigrations(database);
+  if (applied.length > 0) {
+    await claim(database);
+    await refusePurged(database);
+  }
+  if (applied.length === known.length) return;
+  await runMigrations(database);
   await claim(database);
 }

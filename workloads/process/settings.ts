@@ -12,6 +12,10 @@ const schema = z.object({
   ZHIYUAN_CACHE_USER: z.enum(['web', 'flush', 'office']),
   ZHIYUAN_CACHE_PASSWORD: key,
   ZHIYUAN_DATABASE_URL: z.string().min(1),
+  /** In place of the URL: a file that holds it, read at each new connection, so that its password can be rotated. */
+  ZHIYUAN_DATABASE_URL_FILE: z.string().min(1).optional(),
+  /** The season is `Archived`, so its cache is stopped and it may be purged. */
+  ZHIYUAN_ARCHIVED: z.stringbool().default(false),
   /** Keys separated by commas. The first signs cookies, and the others are still accepted. */
   ZHIYUAN_SESSION_KEY: key,
   /** Keys initial passwords, receipts and drafts, so it must last as long as the season's data. */
