@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
+import { keysOf } from '../cli/up/folder.ts';
 import { LOOPBACK } from '../cli/up/ports.ts';
 import type { RunningSeason } from '../harness/season.ts';
 import { until } from '../harness/until.ts';
@@ -44,7 +45,7 @@ export async function onNode<Result>(
   work: (redis: Redis) => Promise<Result>,
 ): Promise<Result> {
   const { port } = await until(`${name} runs`, () => season.state.processes.find((each) => each.name === name));
-  const redis = connect({ host: LOOPBACK, port }, season.environment.ZHIYUAN_CACHE_PASSWORD ?? '');
+  const redis = connect({ host: LOOPBACK, port }, { password: keysOf(season.dir).cachePassword });
   await settled(redis);
   return work(redis).finally(() => redis.disconnect());
 }

@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sign } from 'cookie-signature';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { plainForm, plainSeason } from '../harness/plain-season.ts';
 import { CHOSEN_PASSWORD, Student } from '../harness/student.ts';
+import { Cache } from '../workloads/cache/cache.ts';
 import { stockedSeason, type StockedSeason } from './support/season.ts';
 
 let season: StockedSeason;
@@ -201,6 +202,37 @@ describe('by default', () => {
     );
     const { events } = (await student.call('GET', '/api/history')).body as { events: object[] };
     expect(events[0]).toMatchObject({ kind: 'signIn', address: '127.0.0.1', device: '未知设备' });
+  });
+
+  test.runIf(process.platform === 'linux')(
+    "web's cache user can neither wipe nor configure the cache, and has no way to Postgres",
+    async () => {
+      const { pid } = season.state.processes.find(({ role }) => role === 'web') ?? {};
+      const settings = Object.fromEntries(
+        readFileSync(`/proc/${pid}/environ`, 'utf8')
+          .split('\0')
+          .map((line) => line.split('=')),
+      );
+      expect(JSON.stringify(settings)).not.toContain(new URL(season.state.databaseUrl).password);
+      const cache = await Cache.open(settings);
+      onTestFinished(() => cache.close());
+      const { redis } = cache.primaryOf(0);
+      for (const [command, ...args] of [
+        ['FLUSHALL'],
+        ['CONFIG', 'GET', '*'],
+        ['CLUSTER', 'RESET'],
+        ['XTRIM', 'journal', 'MAXLEN', '0'],
+      ]) {
+        await expect(redis.call(command, ...args)).rejects.toThrow(/NOPERM/);
+      }
+      await expect(redis.eval(`return redis.call('FLUSHALL')`, 0)).rejects.toThrow(
+        /can't run this command|no permissions/,
+      );
+    },
+  );
+
+  test("metrics are not on the students' port", async () => {
+    expect((await browser('').call('GET', '/metrics')).status).toBe(404);
   });
 
   test('the workloads log JSON, and no log holds a key, a password or a candidate', () => {

@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import type { Season } from '../../crds/season.ts';
@@ -6,9 +7,12 @@ import { rulesOf } from '../../operator/schedule/rules.ts';
 import { CacheKeeper } from '../../operator/topology/keeper.ts';
 import type { Tending } from '../../operator/topology/report.ts';
 import { startScript } from '../../workloads/cache/server.ts';
+import type { Environment, Settings } from '../../workloads/process/settings.ts';
 import { findProgram } from '../programs.ts';
 import { LOOPBACK, freePort } from './ports.ts';
 import type { Launch, Supervisor } from './supervisor.ts';
+
+type CacheUser = Settings['ZHIYUAN_CACHE_USER'];
 
 interface LocalNode {
   name: string;
@@ -43,8 +47,10 @@ export class LocalCache {
     return cache;
   }
 
-  get addresses(): string {
-    return this.#nodes.map(({ port }) => `${LOOPBACK}:${port}`).join();
+  /** How a workload reaches the cache. */
+  settingsFor(user: CacheUser): Environment {
+    const nodes = this.#nodes.map(({ port }) => `${LOOPBACK}:${port}`).join();
+    return { ZHIYUAN_CACHE_NODES: nodes, ZHIYUAN_CACHE_USER: user, ZHIYUAN_CACHE_PASSWORD: this.#passwordOf(user) };
   }
 
   async tend(season: Season, supervisor: Supervisor): Promise<Tending> {
@@ -71,13 +77,21 @@ export class LocalCache {
     this.#keeper.close();
   }
 
+  #passwordOf(user: CacheUser): string {
+    return createHmac('sha256', this.#password).update(user).digest('hex');
+  }
+
   #launch(node: LocalNode): Launch {
     const cwd = join(this.#dir, node.name);
     mkdirSync(cwd, { recursive: true, mode: 0o700 });
     node.maxmemory = this.#maxmemory;
     const env = {
+      ...process.env,
       PATH: [this.#programs, process.env.PATH].join(delimiter),
       ZHIYUAN_CACHE_PASSWORD: this.#password,
+      CACHE_WEB_PASSWORD: this.#passwordOf('web'),
+      CACHE_FLUSH_PASSWORD: this.#passwordOf('flush'),
+      CACHE_OFFICE_PASSWORD: this.#passwordOf('office'),
       CACHE_ADDRESS: LOOPBACK,
       CACHE_PORT: String(node.port),
       CACHE_BUS_PORT: String(node.busPort),

@@ -19,7 +19,11 @@ export function databaseUrl(port: number, password: string): string {
  * through the folder's parents, so root hands it the folder as an open descriptor.
  */
 export function onDataFolder(folder: string, command: string, args: string[]): Launch {
-  const env = { PATH: process.env.PATH, LC_ALL: 'C' };
+  // The user's own PGPORT and the like are meant for another server.
+  const env = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('PG'))),
+    LC_ALL: 'C',
+  };
   if (process.getuid?.() !== 0) return { command, args: ['-D', folder, ...args], options: { env } };
   const [uid = 0, gid = 0] = ['-u', '-g'].map((flag) =>
     Number(execFileSync('id', [flag, 'nobody'], { encoding: 'utf8' })),

@@ -64,7 +64,7 @@ export class CacheKeeper {
     }
     await Promise.all(
       [...wanted].map(([key, address]) => {
-        const redis = connect(address, this.#password);
+        const redis = connect(address, { password: this.#password });
         this.#open.set(key, redis);
         return settled(redis);
       }),

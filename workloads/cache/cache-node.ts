@@ -1,6 +1,6 @@
 import type { Redis } from 'ioredis';
 import { pause } from '../process/shutdown.ts';
-import { connect, settled, type Address } from './connection.ts';
+import { connect, settled, type Address, type Login } from './connection.ts';
 import { keysOf } from './keys.ts';
 import { liveReplicas, viewNode, type NodeView } from './node-view.ts';
 import { WriteLane } from './write-lane.ts';
@@ -20,9 +20,9 @@ export class CacheNode {
   readonly #closed = new AbortController();
   #replicasToAwait?: number;
 
-  constructor(address: Address, password: string, onView: () => void) {
-    this.redis = connect(address, password, true);
-    this.#laneRedis = connect(address, password);
+  constructor(address: Address, login: Login, onView: () => void) {
+    this.redis = connect(address, login, true);
+    this.#laneRedis = connect(address, login);
     this.lane = new WriteLane(this.#laneRedis, () => this.#replicasToAwait);
     this.firstLook = Promise.all([this.redis, this.#laneRedis].map(settled)).then(() => this.#look(onView));
     void this.firstLook.then(() => this.#watch(onView));

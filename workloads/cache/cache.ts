@@ -2,7 +2,7 @@ import { lookup } from 'node:dns/promises';
 import { setting, type Environment } from '../process/settings.ts';
 import { pause } from '../process/shutdown.ts';
 import { CacheNode } from './cache-node.ts';
-import { CacheUnavailable, type Address } from './connection.ts';
+import { CacheUnavailable, type Address, type Login } from './connection.ts';
 
 const RESOLVE_MS = 1000;
 
@@ -17,14 +17,17 @@ function parseAddress(text: string): Address {
  */
 export class Cache {
   readonly #names: Address[];
-  readonly #password: string;
+  readonly #login: Login;
   readonly #nodes = new Map<string, CacheNode>();
   readonly #closed = new AbortController();
   #routes: CacheNode[] = [];
 
   private constructor(environment?: Environment) {
     this.#names = setting('ZHIYUAN_CACHE_NODES', environment).split(',').map(parseAddress);
-    this.#password = setting('ZHIYUAN_CACHE_PASSWORD', environment);
+    this.#login = {
+      username: setting('ZHIYUAN_CACHE_USER', environment),
+      password: setting('ZHIYUAN_CACHE_PASSWORD', environment),
+    };
   }
 
   /** Never fails for a cache that is down: it keeps looking. */
@@ -78,7 +81,7 @@ export class Cache {
       this.#nodes.delete(key);
     }
     for (const [key, address] of addresses) {
-      if (!this.#nodes.has(key)) this.#nodes.set(key, new CacheNode(address, this.#password, () => this.#route()));
+      if (!this.#nodes.has(key)) this.#nodes.set(key, new CacheNode(address, this.#login, () => this.#route()));
     }
     this.#route();
   }

@@ -6,6 +6,12 @@ export interface Address {
   port: number;
 }
 
+/** Without a name, the operator's user, who may do anything. */
+export interface Login {
+  username?: string;
+  password: string;
+}
+
 /** The cache could not answer now. A write that met this may still have landed. */
 export class CacheUnavailable extends Error {
   readonly code = 'CACHE_UNAVAILABLE';
@@ -17,11 +23,11 @@ const TIMEOUT_MS = 2500;
  * A connection to one node on which every command either gets its own answer or fails, soon.
  * Nothing is queued or sent again behind the caller's back: a resent WAIT would confirm a write that it never saw.
  */
-export function connect({ host, port }: Address, password: string, autoPipeline = false): Redis {
+export function connect({ host, port }: Address, login: Login, autoPipeline = false): Redis {
   const redis = new Redis({
     host,
     port,
-    password,
+    ...login,
     protocol: 2,
     disableClientInfo: true,
     enableOfflineQueue: false,

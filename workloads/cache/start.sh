@@ -18,11 +18,18 @@ if [ -e $manifest ] && ! redis-check-aof $manifest >/dev/null 2>&1; then
   redis-check-aof $manifest >/dev/null 2>&1 || rm -rf appendonlydir
 fi
 
+everyone='+info +time +cluster|info +cluster|nodes +readonly +readwrite +multi +exec +eval +hget +hmget +hgetall +hset +hincrby +hdel'
+staff='+cluster|getkeysinslot +xrange +xlen'
+
 # The settings go through standard input, which keeps the password out of the process list.
 exec redis-server - <<END
 bind $CACHE_ADDRESS
 port $CACHE_PORT
 requirepass "$ZHIYUAN_CACHE_PASSWORD"
+# That is the operator's password. A workload's user has the commands that it and its scripts call, and no others.
+user web on >$CACHE_WEB_PASSWORD ~* $everyone +evalsha +script|load +wait +xadd +get +incr +pttl +pexpire +del
+user flush on >$CACHE_FLUSH_PASSWORD ~* $everyone $staff +xtrim
+user office on >$CACHE_OFFICE_PASSWORD ~* $everyone $staff +evalsha +script|load +wait +xadd
 
 appendonly yes
 appendfsync always

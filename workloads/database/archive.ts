@@ -9,9 +9,12 @@ export interface Unarchived {
   /** Ids in the `unarchived` table. */
   stretches: number[];
   documents: Document[];
+  /** This fills a segment, and more is waiting. */
+  more: boolean;
 }
 
-const FACTS_PER_SEGMENT = 100_000;
+const FACTS_PER_SEGMENT = 50_000;
+const DOCUMENTS_PER_SEGMENT = 20;
 
 export async function lastSegment(database: Queryable): Promise<number> {
   return (await database.query<{ last: number | null }>('SELECT max(number) AS last FROM segments')).rows[0]?.last ?? 0;
@@ -22,15 +25,18 @@ export async function noteSegment(database: Queryable, number: number): Promise<
 }
 
 export async function nextToArchive(database: Queryable): Promise<Unarchived> {
-  const { rows: stretches } = await database.query<{ id: number }>(
-    `SELECT id FROM (SELECT id, sum(facts) OVER (ORDER BY id) - facts AS before FROM unarchived ORDER BY id LIMIT 20000) oldest
+  const { rows: stretches } = await database.query<{ id: number; facts: number }>(
+    `SELECT id, facts FROM (SELECT *, sum(facts) OVER (ORDER BY id) - facts AS before FROM unarchived ORDER BY id LIMIT $1) oldest
      WHERE before < $1`,
     [FACTS_PER_SEGMENT],
   );
   const { rows: documents } = await database.query<Document>(
-    'SELECT name, time, body FROM documents WHERE NOT archived ORDER BY time LIMIT 20',
+    'SELECT name, time, body FROM documents WHERE NOT archived ORDER BY time LIMIT $1',
+    [DOCUMENTS_PER_SEGMENT],
   );
-  return { stretches: stretches.map(({ id }) => id), documents };
+  const facts = stretches.reduce((sum, stretch) => sum + stretch.facts, 0);
+  const more = facts >= FACTS_PER_SEGMENT || documents.length === DOCUMENTS_PER_SEGMENT;
+  return { stretches: stretches.map(({ id }) => id), documents, more };
 }
 
 /** The time of each partition's oldest fact that the archive lacks. */

@@ -1,8 +1,11 @@
 import type { Redis } from 'ioredis';
+import { Counter } from 'prom-client';
 import { journalLength, noteDrained, readJournal, trimJournal, type PartitionState } from '../cache/partition.ts';
 import { oldestUnarchived } from '../database/archive.ts';
 import { insertFacts, insertJournal } from '../database/facts.ts';
 import type { Flush } from './context.ts';
+
+const factsFlushed = new Counter({ name: 'zhiyuan_flush_facts_total', help: 'Journal entries committed in Postgres.' });
 
 const FACTS_PER_COMMIT = 4000;
 
@@ -16,7 +19,9 @@ export async function drain({ lock }: Flush, redis: Redis, states: readonly Part
   const journals = await Promise.all(
     states.map(({ partition, drained }) => readJournal(redis, partition, drained, limit)),
   );
-  await insertJournal(lock, journals.flat());
+  const facts = journals.flat();
+  await insertJournal(lock, facts);
+  factsFlushed.inc(facts.length);
   await Promise.all(states.map((state, index) => noteDrained(redis, state, journals[index] ?? [])));
 }
 

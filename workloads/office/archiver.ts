@@ -1,9 +1,22 @@
 import { mkdir } from 'node:fs/promises';
-import { archiveAfresh, factsOfStretches, lastSegment, nextToArchive, noteArchived } from '../database/archive.ts';
+import { Gauge } from 'prom-client';
+import {
+  archiveAfresh,
+  factsOfStretches,
+  lastSegment,
+  nextToArchive,
+  noteArchived,
+  type Unarchived,
+} from '../database/archive.ts';
 import type { Database } from '../database/database.ts';
 import { listArchive, writeSegment, type Contents } from '../files/archive/segment.ts';
 import type { Log } from '../process/log.ts';
 import { replayArchive } from './replay.ts';
+
+const caughtUpAt = new Gauge({
+  name: 'zhiyuan_archive_caught_up_timestamp_seconds',
+  help: 'When the archive last had all that Postgres had.',
+});
 
 /** Keeps the archive and Postgres level: whichever is behind is filled from the other. */
 export class Archiver {
@@ -19,12 +32,18 @@ export class Archiver {
     this.#log = log;
   }
 
-  /** Writes one segment, if Postgres has anything that the archive lacks. */
+  /** Writes what Postgres has and the archive lacks: one segment, or more if that one is full. */
   async round(): Promise<void> {
     let last = this.#last;
     this.#last = undefined;
     if (last !== (await lastSegment(this.#database))) last = await this.#level();
-    this.#last = (await this.#append(last + 1)) ? last + 1 : last;
+    for (let more = true; more;) {
+      const askedAt = Date.now();
+      const next = await nextToArchive(this.#database);
+      if (next.stretches.length + next.documents.length > 0) await this.#append(++last, next);
+      if (!(more = next.more)) caughtUpAt.set(askedAt / 1000);
+    }
+    this.#last = last;
   }
 
   async #level(): Promise<number> {
@@ -43,10 +62,8 @@ export class Archiver {
     return archive.last;
   }
 
-  async #append(number: number): Promise<boolean> {
+  async #append(number: number, next: Unarchived): Promise<void> {
     const database = this.#database;
-    const next = await nextToArchive(database);
-    if (next.stretches.length + next.documents.length === 0) return false;
     async function* contents(): AsyncGenerator<Contents> {
       yield { documents: next.documents, facts: [] };
       for await (const facts of factsOfStretches(database, next.stretches)) yield { documents: [], facts };
@@ -57,6 +74,5 @@ export class Archiver {
       if ((await lastSegment(client)) !== number - 1) throw new Error('Postgres went back in time');
       await noteArchived(client, number, next);
     });
-    return true;
   }
 }

@@ -1,10 +1,18 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
+import { collectDefaultMetrics, register } from 'prom-client';
 import { setting } from './settings.ts';
 
-/** Answers `/healthz` and `/readyz` on a port of their own, which no ingress exposes. */
+/** Answers `/healthz`, `/readyz` and `/metrics` on a port of their own, which no ingress exposes. */
 export async function serveProbes(isReady: () => boolean): Promise<Server> {
+  const season = process.env.ZHIYUAN_SEASON;
+  if (season) register.setDefaultLabels({ season });
+  // Its default samples the event loop a hundred times a second.
+  collectDefaultMetrics({ eventLoopMonitoringPrecision: 100 });
   const server = createServer((request, response) => {
+    if (request.url === '/metrics') {
+      return void register.metrics().then((text) => response.setHeader('Content-Type', register.contentType).end(text));
+    }
     if (request.url === '/healthz') response.statusCode = 200;
     else if (request.url === '/readyz') response.statusCode = isReady() ? 200 : 503;
     else response.statusCode = 404;

@@ -1,8 +1,10 @@
 import type { Cache } from '../cache/cache.ts';
 import type { Hasher } from './access/hasher.ts';
 import type { WaitingRoom } from './access/waiting-room.ts';
+import type { Receipt } from './api.ts';
 import type { Cookies } from './cookies.ts';
 import type { LiveSeason } from './live-season.ts';
+import type { Submission } from './submit.ts';
 
 /** What the routes work with. */
 export interface Web {
@@ -12,4 +14,6 @@ export interface Web {
   hasher: Hasher;
   room: WaitingRoom;
   seasonKey: string;
+  /** The benchmark puts other stores here, behind the same routes. */
+  submit(web: Web, submission: Submission): Promise<Receipt>;
 }

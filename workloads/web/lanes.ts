@@ -1,4 +1,5 @@
 import type { NextFunction, Request, RequestHandler } from 'express';
+import { requestsShed } from './metrics.ts';
 import { Problem } from './problem.ts';
 
 export type Lane = 'saves' | 'reads' | 'signIns';
@@ -30,8 +31,10 @@ export function lanes(limits = LANE_LIMITS): RequestHandler {
   return (request, response, next) => {
     const lane = laneOf(request);
     // A shed save may be the retry of one that counted, so it too is only unconfirmed.
-    if (inside[lane] >= limits[lane])
+    if (inside[lane] >= limits[lane]) {
+      requestsShed.inc({ lane });
       return next(new Problem(lane === 'saves' ? 'unconfirmed' : 'unavailable', { retryAfter: 2 }));
+    }
     inside[lane]++;
     response.on('close', () => inside[lane]--);
     if (lane === 'saves') return next();

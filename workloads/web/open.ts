@@ -7,6 +7,7 @@ import { ROOM_TICK_MS, WaitingRoom } from './access/waiting-room.ts';
 import type { Web } from './context.ts';
 import { Cookies } from './cookies.ts';
 import { LiveSeason } from './live-season.ts';
+import { submit } from './submit.ts';
 
 const REFRESH_MS = 500;
 
@@ -20,5 +21,5 @@ export async function openWeb(log: Log, stop: AbortSignal): Promise<Web> {
   const room = new WaitingRoom(cache, hasher);
   void repeat(REFRESH_MS, stop, log, 'no cache shard answers', () => season.refresh());
   void repeat(ROOM_TICK_MS, stop, log, 'the waiting room is stuck', () => room.tick());
-  return { cache, season, cookies, hasher, room, seasonKey };
+  return { cache, season, cookies, hasher, room, seasonKey, submit };
 }

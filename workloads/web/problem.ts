@@ -49,7 +49,7 @@ export class Problem extends Error {
   }
 }
 
-function problemOf(error: unknown): Problem {
+export function problemOf(error: unknown): Problem {
   if (error instanceof Problem) return error;
   if (error instanceof CacheFull) return new Problem('cache_full', { retryAfter: 5 });
   if (error instanceof CacheUnavailable) return new Problem('unavailable');

@@ -10,31 +10,42 @@ export const lateRecord = (batch: string): string => `late:${batch}`;
 /** Attempts that a lock (then `locked` is set) or a spent limit turned away, kept in the same way. */
 export const refusedRecord = (batch: string): string => `refused:${batch}`;
 
-const ANSWERS = new Map([
-  [true, '+'],
-  [false, '-'],
-  [undefined, ';'],
-]);
+const answerMark = (answer: boolean | undefined): string => (answer === undefined ? 'f' : answer ? 'd' : 'e');
 
-/** Only a refused form has anything else in a code; it is kept as evidence with `_` in its place. */
-const plain = (code: string): string => code.replace(/\W/g, '_');
-
-/** `10003/102:01,02+` is school, group, majors and 服从调剂. */
-export function packChoices(choices: readonly Choice[]): string {
-  let packed = '';
-  for (const { school, group, majors, acceptsReassignment } of choices) {
-    packed += `${plain(school)}${group === undefined ? '' : `/${plain(group)}`}:${majors.map(plain).join()}${ANSWERS.get(acceptsReassignment)}`;
-  }
-  return packed;
+function spell({ school, group, majors, acceptsReassignment }: Choice): string {
+  return `${school}${group === undefined ? '' : `a${group}`}b${majors.join('c')}${answerMark(acceptsReassignment)}`;
 }
 
+/** Only a refused form has anything else in a code; it is kept as evidence, with `_` in its place. */
+function withPlainCodes(choice: Choice): Choice {
+  const { school, group, majors } = choice;
+  if (/^[0-9A-Z]*$/.test(school + (group ?? '') + majors.join(''))) return choice;
+  const plain = (code: string): string => code.replace(/[^0-9A-Z]/g, '_');
+  return { ...choice, school: plain(school), group: group && plain(group), majors: majors.map(plain) };
+}
+
+/**
+ * Codes have no lower-case letter, so those part them: `10003a102b01c02d` is school, group, two majors and 服从调剂.
+ * Where all codes are digits that is hexadecimal, and it is stored a third shorter as `=` and base64.
+ */
+export function packChoices(choices: readonly Choice[]): string {
+  const text = choices.map((choice) => spell(withPlainCodes(choice))).join('');
+  if (!/^[0-9a-f]+$/.test(text)) return text;
+  return `=${Buffer.from(text.length % 2 ? `${text}0` : text, 'hex').toString('base64url')}`;
+}
+
+const CHOICE = /([0-9A-Z_]*)(?:a([0-9A-Z_]*))?b([0-9A-Z_c]*)([def])/g;
+
 export function unpackChoices(packed: string): Choice[] {
-  return [...packed.matchAll(/(\w*)(?:\/(\w*))?:([\w,]*)([-+;])/g)].map(([, school = '', group, majors, answer]) => ({
-    school,
-    ...(group !== undefined && { group }),
-    majors: majors ? majors.split(',') : [],
-    ...(answer !== ';' && { acceptsReassignment: answer === '+' }),
-  }));
+  const text = packed.startsWith('=') ? Buffer.from(packed.slice(1), 'base64url').toString('hex') : packed;
+  const choices: Choice[] = [];
+  for (let match = CHOICE.exec(text); match; match = CHOICE.exec(text)) {
+    const choice: Choice = { school: match[1] ?? '', majors: match[3] ? match[3].split('c') : [] };
+    if (match[2] !== undefined) choice.group = match[2];
+    if (match[4] !== 'f') choice.acceptsReassignment = match[4] === 'd';
+    choices.push(choice);
+  }
+  return choices;
 }
 
 type PackedEvent = [

@@ -7,15 +7,19 @@ import { packRoster, unpackRoster } from './roster.ts';
 
 const holds = (property: Parameters<typeof fc.assert>[0]) => fc.assert(property, { seed: 2027, numRuns: 500 });
 const anyText = fc.string({ unit: 'binary' });
-const code = fc.stringMatching(/^[0-9A-Z]{1,12}$/);
-const uniform = fc.stringMatching(/^[0-9A-Z]{2}$/);
-const choice = fc.record(
-  { school: code, group: code, majors: fc.oneof(fc.array(code), fc.array(uniform)), acceptsReassignment: fc.boolean() },
-  { requiredKeys: ['school', 'majors'] },
+const formOf = (code: fc.Arbitrary<string>) =>
+  fc.array(
+    fc.record(
+      { school: code, group: code, majors: fc.array(code), acceptsReassignment: fc.boolean() },
+      { requiredKeys: ['school', 'majors'] },
+    ),
+  );
+const forms = fc.oneof(
+  ...[/^[0-9A-Z]{1,12}$/, /^[0-9A-F]{1,4}$/, /^[0-9]{1,5}$/].map((codes) => formOf(fc.stringMatching(codes))),
 );
 
 test('any choices come back as they were stored', () =>
-  holds(fc.property(fc.array(choice), (choices) => void expect(unpackChoices(packChoices(choices))).toEqual(choices))));
+  holds(fc.property(forms, (choices) => void expect(unpackChoices(packChoices(choices))).toEqual(choices))));
 
 test("a refused form's codes cannot add or hide a choice in the evidence", () =>
   holds(

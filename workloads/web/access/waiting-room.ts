@@ -3,6 +3,7 @@ import { CacheUnavailable, runScript } from '../../cache/connection.ts';
 import { keysOf } from '../../cache/keys.ts';
 import { SCRIPTS } from '../../cache/scripts.ts';
 import type { WaitingPlace } from '../api.ts';
+import { waitingRoomSize } from '../metrics.ts';
 import type { Hasher } from './hasher.ts';
 
 export const ROOM_TICK_MS = 250;
@@ -62,6 +63,7 @@ export class WaitingRoom {
     const rate = active ? ((this.#admitted - this.#admittedAtLastTick) * 1000) / ROOM_TICK_MS : 0;
     this.#admittedPerSecond += 0.05 * (rate - this.#admittedPerSecond);
     this.#admittedAtLastTick = this.#admitted;
+    waitingRoomSize.set(this.waiting);
   }
 
   async #update(issue: number, admit: number): Promise<[issued: number, admitted: number]> {

@@ -9,8 +9,9 @@ import { requirePassword } from '../access/passwords.ts';
 import { fullSession, inSession } from '../access/session.ts';
 import type { FormView, LockRequest, SaveRequest } from '../api.ts';
 import type { Web } from '../context.ts';
-import { Problem } from '../problem.ts';
-import { formErrors, submit, type Submission } from '../submit.ts';
+import { saveDuration } from '../metrics.ts';
+import { Problem, problemOf } from '../problem.ts';
+import { formErrors, type Submission } from '../submit.ts';
 import { originOf } from '../visitor.ts';
 import { password } from './session.ts';
 
@@ -44,14 +45,23 @@ async function save(web: Web, request: FormRequest, response: Response): Promise
   const submission = submissionOf(web, request, response);
   const body = saveBody.parse(request.body);
   const choices = normalizeChoices(body.choices, submission.batch.shape);
-  response.json(await submit(web, { ...submission, action: 'save', revision: body.revision, choices }));
+  const startedAt = performance.now();
+  let outcome = 'saved';
+  try {
+    response.json(await web.submit(web, { ...submission, action: 'save', revision: body.revision, choices }));
+  } catch (error) {
+    outcome = problemOf(error).code;
+    throw error;
+  } finally {
+    saveDuration.observe({ outcome }, (performance.now() - startedAt) / 1000);
+  }
 }
 
 async function lock(web: Web, action: 'confirm' | 'unlock', request: FormRequest, response: Response): Promise<void> {
   const submission = submissionOf(web, request, response);
   const body = lockBody.parse(request.body);
   await requirePassword(web, submission.session, body.password);
-  response.json(await submit(web, { ...submission, action, revision: body.revision, choices: [] }));
+  response.json(await web.submit(web, { ...submission, action, revision: body.revision, choices: [] }));
 }
 
 function latestOf(

@@ -1,0 +1,21 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { findProgram } from '../programs.ts';
+import { onDataFolder, runToEnd } from './postgres.ts';
+import type { Service, Supervisor } from './supervisor.ts';
+
+/** The cache's folders, the demo's roster and passwords, and what a lost Postgres left half made. */
+const PERSONAL = /^(cache-\d+|roster\.csv|passwords(\.\d+)?\.csv|database\.partial)$/;
+
+/** The part of a purge that is the operator's on a cluster. This Postgres is ours, so its write-ahead log goes too. */
+export async function purgeFolder(dir: string, supervisor: Supervisor, database: Service): Promise<void> {
+  for (const name of readdirSync(dir)) if (PERSONAL.test(name)) rmSync(join(dir, name), { recursive: true });
+  await supervisor.stop((service) => service === database);
+  try {
+    // Safe after a clean stop, and it refuses after any other.
+    const program = join(dirname(findProgram('postgres')), 'pg_resetwal');
+    await runToEnd(onDataFolder(join(dir, 'database'), program, []));
+  } finally {
+    supervisor.keep(database);
+  }
+}
