@@ -31,6 +31,27 @@ const schema = z.object({
   ZHIYUAN_PROXY_HOPS: z.coerce.number().int().min(0).default(0),
   /** Students arrive over plain HTTP. */
   ZHIYUAN_INSECURE: z.stringbool().default(false),
+  /** The office's ways to send messages. docs/messages.md describes them. */
+  ZHIYUAN_WEBHOOK_URL: z
+    .url({ protocol: /^https?$/ })
+    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'must not hold a user name or password')
+    .optional(),
+  ZHIYUAN_WEBHOOK_SECRET: z
+    .string()
+    .trim()
+    .regex(
+      /^(whsec_)?([\dA-Za-z+/]{4}){8,}([\dA-Za-z+/]{2}==|[\dA-Za-z+/]{3}=)?$/,
+      'must be 24 bytes or more in base64',
+    ),
+  ZHIYUAN_SMTP_URL: z.url({ protocol: /^smtps?$/ }).optional(),
+  ZHIYUAN_SMTP_FROM: z.email(),
+  ZHIYUAN_SMTP_SMS_DOMAIN: z.hostname().optional(),
+  ZHIYUAN_REMINDER_HOURS: z.coerce.number().min(0).default(24),
+  ZHIYUAN_REHEARSAL_PHONES: z
+    .string()
+    .regex(/^\s*(all\s*|(1\d{10}[\s,]*)*)$/, 'must be `all`, or phone numbers separated by commas')
+    .transform((list) => list.split(/[\s,]+/))
+    .default([]),
 });
 
 export type Settings = z.infer<typeof schema>;
