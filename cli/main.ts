@@ -77,6 +77,16 @@ onSeason(program.command('staff').description("the office console's accounts").c
   .argument('<NAME>')
   .action(async (name, options) => (await import('./commands/staff-reset.ts')).resetStaff(name, options));
 
+onSeason(program.command('status'))
+  .description('say whether the season is safe now, and if not, what to do; exits with 2 when it is not')
+  .option('--json', 'print JSON')
+  .action(async (options) => (await import('./commands/status.ts')).status(options));
+
+onSeason(program.command('purge'))
+  .description("erase an archived season's personal data for good, and keep its rules, plans and seals")
+  .option('--confirm <NAME>', "the season's name, which is otherwise asked for")
+  .action(async (options) => (await import('./commands/purge.ts')).purge(options));
+
 onSeason(program.command('verify'))
   .description('compare every record in the cache with Postgres')
   .action(async (options) => (await import('./commands/verify.ts')).verify(options));

@@ -1,23 +1,32 @@
 import { migrate } from '../workloads/database/migrate.ts';
 import { closeOffice, openOffice, type Office, type Progress } from '../workloads/office/context.ts';
+import type { Environment } from '../workloads/process/settings.ts';
 import { UserError } from '../workloads/process/user-error.ts';
-import { runningEnvironment } from './up/folder.ts';
+import { readJson, runningEnvironment } from './up/folder.ts';
+import type { Status } from './up/local-season.ts';
 
 export interface SeasonOptions {
   dir?: string;
 }
 
-/** Runs a command's work on the season in `--dir`, or else on the one that the pod's environment names. */
+/** The settings of the season in `--dir`, or else of the one that the pod's environment names. */
+export function seasonEnvironment({ dir }: SeasonOptions): Environment {
+  if (dir !== undefined) {
+    const archived = readJson<Status>(dir, 'status.json')?.phase === 'Archived';
+    return { ...runningEnvironment(dir), ZHIYUAN_ARCHIVED: String(archived) };
+  }
+  if (process.env.ZHIYUAN_SEASON) return process.env;
+  throw new UserError(
+    'Which season? Give --dir DIR for one that `zhiyuan up` is running, or run this in its office pod.',
+  );
+}
+
+/** Runs a command's work on that season. */
 export async function onSeason<Result>(
-  { dir }: SeasonOptions,
+  options: SeasonOptions,
   work: (office: Office) => Promise<Result>,
 ): Promise<Result> {
-  if (dir === undefined && !process.env.ZHIYUAN_SEASON) {
-    throw new UserError(
-      'Which season? Give --dir DIR for one that `zhiyuan up` is running, or run this in its office pod.',
-    );
-  }
-  const office = await openOffice(dir === undefined ? undefined : runningEnvironment(dir));
+  const office = await openOffice(seasonEnvironment(options));
   try {
     await migrate(office.database);
     return await work(office);

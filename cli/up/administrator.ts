@@ -1,9 +1,12 @@
+import { join } from 'node:path';
 import { Database } from '../../workloads/database/database.ts';
+import { readOrder } from '../../workloads/office/purge/order.ts';
 import { FIRST_ADMINISTRATOR, isFirstPassword } from '../../workloads/office/staff/accounts.ts';
 import { keysOf, runningEnvironment } from './folder.ts';
 
 /** A line that says how to sign in to the console, until the generated password has been changed. */
 export async function firstAdministrator(dir: string): Promise<string | undefined> {
+  if (readOrder(join(dir, 'archive'))) return undefined;
   const { adminPassword } = keysOf(dir);
   const database = new Database(runningEnvironment(dir));
   const isValid = await isFirstPassword(database, adminPassword).finally(() => database.close());

@@ -3,17 +3,19 @@ import type { Season } from '../../crds/season.ts';
 import type { Phase } from '../../crds/status.ts';
 import { phaseAt } from '../../operator/schedule/phase.ts';
 import type { CacheReport } from '../../operator/topology/report.ts';
+import { readOrder, type PurgeOrder } from '../../workloads/office/purge/order.ts';
 import type { Environment } from '../../workloads/process/settings.ts';
 import { findProgram } from '../programs.ts';
 import { keysOf, readJson, writeJson, type State } from './folder.ts';
 import { LocalCache } from './local-cache.ts';
 import { LOOPBACK, freePort, studentsPort } from './ports.ts';
 import { databaseUrl, launchPostgres } from './postgres.ts';
+import { purgeFolder } from './purge.ts';
 import { Supervisor, type Service } from './supervisor.ts';
 import { isReady, workload, type Workload } from './workloads.ts';
 
 /** `status.json`: what a season's status would be drawn from on a cluster. */
-export type Status = CacheReport & { phase: Phase; observedAt: string };
+export type Status = CacheReport & { phase: Phase; observedAt: string; purgedAt?: string };
 
 export interface Layout {
   port?: number;
@@ -94,8 +96,14 @@ export class LocalSeason {
 
   /** One round of keeping the season as it should be. Returns what was done to the cache. */
   async tend(season: Season): Promise<string[]> {
-    const { cache, database, office, live } = this.#parts;
+    const { database, office } = this.#parts;
     [database, office].forEach((service) => this.#supervisor.keep(service));
+    const order = readOrder(join(this.#dir, 'archive'));
+    return order && this.#status ? this.#stayPurged(this.#status, order) : this.#followCalendar(season);
+  }
+
+  async #followCalendar(season: Season): Promise<string[]> {
+    const { cache, live } = this.#parts;
     const phase = phaseAt(season, Date.now(), this.#status?.seals ?? {});
     if (phase === 'Archived' && this.#status?.backlog.facts === 0) {
       await this.#stopLiveParts();
@@ -132,6 +140,14 @@ export class LocalSeason {
     await this.#stopLiveParts();
     await this.#supervisor.stop(({ role }) => role === 'office');
     await this.#supervisor.close();
+  }
+
+  /** Whatever the season's file says from now on. */
+  async #stayPurged(status: Status, { done }: PurgeOrder): Promise<[]> {
+    await this.#stopLiveParts();
+    if (done && done.at !== status.purgedAt) await purgeFolder(this.#dir, this.#supervisor, this.#parts.database);
+    this.#record({ ...status, phase: 'Archived', purgedAt: done?.at });
+    return [];
   }
 
   async #stopLiveParts(): Promise<void> {

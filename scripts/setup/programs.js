@@ -18,7 +18,9 @@ const PACKAGES = {
     conda: 'postgresql',
     debian: 'postgresql',
     service: 'postgresql',
-    programs: ['usr/lib/postgresql/*/bin/postgres', 'usr/lib/postgresql/*/bin/initdb'],
+    programs: ['postgres', 'initdb', 'pg_resetwal', 'pg_dump', 'psql'].map(
+      (name) => `usr/lib/postgresql/*/bin/${name}`,
+    ),
   },
   chromium: {
     minimum: 100,

@@ -1,0 +1,71 @@
+import { createInterface } from 'node:readline/promises';
+import { Database } from '../../workloads/database/database.ts';
+import { migrateUnlessPurged } from '../../workloads/office/purge/erase.ts';
+import { readOrder, writeOrder, type PurgeOrder } from '../../workloads/office/purge/order.ts';
+import { keepTrying } from '../../workloads/process/keep-trying.ts';
+import { setting } from '../../workloads/process/settings.ts';
+import { UserError } from '../../workloads/process/user-error.ts';
+import { seasonEnvironment, type SeasonOptions } from '../on-season.ts';
+import { readJson } from '../up/folder.ts';
+import type { Status } from '../up/local-season.ts';
+
+const PATIENCE_MS = 10 * 60_000;
+
+async function confirm(season: string, given: string | undefined): Promise<void> {
+  const warning = `This erases every candidate, form, account and log entry of ${season} for good. Export first.`;
+  if (given === undefined && process.stdin.isTTY) {
+    const terminal = createInterface(process.stdin, process.stderr);
+    given = await terminal.question(`${warning}\nType the season's name to go on: `).finally(() => terminal.close());
+  }
+  if (given === undefined) throw new UserError(`${warning}\nTo go on, give the season's name: --confirm NAME`);
+  if (given.trim() !== season) throw new UserError(`That is not this season's name. Nothing was erased.`);
+}
+
+function finished(folder: string, dir: string | undefined): Promise<NonNullable<PurgeOrder['done']>> {
+  return keepTrying(PATIENCE_MS, async () => {
+    const done = readOrder(folder)?.done;
+    if (done && (dir === undefined || readJson<Status>(dir, 'status.json')?.purgedAt === done.at)) return done;
+    throw new UserError(
+      "The purge is ordered, and goes on without this command. The office's log says what holds it up.",
+    );
+  });
+}
+
+function report(season: string, local: boolean, statisticsErased: boolean): string {
+  const cache = local ? 'and the cache' : "and the office's other files. The operator now deletes the cache's volumes";
+  const beyondReach = [
+    'exports, password files and roster files, wherever they were saved',
+    `backups and snapshots of ${local ? 'this folder' : 'Postgres and of the volumes, and volumes that their class retains'}`,
+    'copies of the archive, and the texts that the gateway keeps',
+    ...(local
+      ? []
+      : ['the write-ahead log until Postgres reuses it, WAL archives, and a standby that is not following']),
+    ...(statisticsErased ? [] : ["the planner's samples: have the database's owner run VACUUM FULL pg_statistic"]),
+    'freed disk blocks, until they are overwritten',
+  ];
+  return [
+    `The personal data of ${season} is erased from Postgres, the archive ${cache}.`,
+    'Its rules, plans and seals remain.',
+    '',
+    'A purge cannot reach these, so erase them yourself:',
+    ...beyondReach.map((line) => `  - ${line}`),
+  ].join('\n');
+}
+
+export async function purge(options: SeasonOptions & { confirm?: string }): Promise<void> {
+  const environment = seasonEnvironment(options);
+  const [season, folder] = [setting('ZHIYUAN_SEASON', environment), setting('ZHIYUAN_ARCHIVE_DIR', environment)];
+  if (!setting('ZHIYUAN_ARCHIVED', environment) && !readOrder(folder)) {
+    throw new UserError(
+      `Only an archived season can be purged. Set spec.archiveAt, and wait until the phase of ${season} is Archived.`,
+    );
+  }
+  await confirm(season, options.confirm);
+  // An order that cannot be carried out now would strike whenever Postgres came back.
+  const database = new Database(environment);
+  await migrateUnlessPurged(database).finally(() => database.close());
+
+  writeOrder(folder, { orderedAt: new Date().toISOString() });
+  const { statisticsErased } = await finished(folder, options.dir);
+  console.log(report(season, options.dir !== undefined, statisticsErased));
+}

@@ -1,0 +1,78 @@
+// The operator's view of the cache, taken as the office's user and without the season's spec.
+import { summarize } from '../../operator/topology/summarize.ts';
+import type { CacheMember, CacheReport } from '../../operator/topology/report.ts';
+import type { Node } from '../../operator/topology/topology.ts';
+import type { CacheNode } from '../../workloads/cache/cache-node.ts';
+import type { Cache } from '../../workloads/cache/cache.ts';
+import { RULES, contentOf, getDocument, heartbeats } from '../../workloads/cache/documents.ts';
+import { PARTITIONS, partitionsOfShard } from '../../workloads/cache/keys.ts';
+import { heldPartitions, viewNode, type NodeView } from '../../workloads/cache/node-view.ts';
+import { readPartitions } from '../../workloads/cache/partition.ts';
+import type { SeasonRules } from '../../workloads/rules/season.ts';
+
+export interface CacheSight {
+  report: CacheReport;
+  /** The processes heard from in the last few seconds. */
+  heard: string[];
+  /** Members whose last write to disk failed. */
+  diskFull: string[];
+  /** By partition, how far the cache knows Postgres to have committed. */
+  flushed: Map<number, number>;
+}
+
+type Examined = Node & { heard: string[] };
+
+export async function cachedRules(cache: Cache): Promise<SeasonRules | undefined> {
+  const found = await Promise.all(cache.primaries.map((shard) => getDocument(shard, RULES).catch(() => undefined)));
+  const [latest] = found.filter((document) => document !== undefined).sort((a, b) => b.time - a.time);
+  return latest && contentOf<SeasonRules>(latest);
+}
+
+/** The number of shards that fits every claim to partitions; undefined in a cache that has not been formed. */
+export function countShards(views: Pick<NodeView, 'self' | 'peers'>[]): number | undefined {
+  const claims = views.flatMap(({ self, peers }) => [self, ...peers]).map(({ partitions }) => partitions.join());
+  const fits = (shards: number): boolean => {
+    const runs = Array.from({ length: shards }, (_, index) => partitionsOfShard(index, shards).join());
+    return claims.every((claim) => claim === '' || runs.includes(claim));
+  };
+  return claims.some(Boolean) ? PARTITIONS.map((index) => index + 1).find(fits) : undefined;
+}
+
+async function examine(member: Node['member'], { redis }: CacheNode): Promise<Examined> {
+  const view = await viewNode(redis, 'memory', 'persistence');
+  const { partitions } = view.self;
+  const [states, alive] = await Promise.all([
+    readPartitions(redis, heldPartitions(view)),
+    partitions.length > 0 ? heartbeats({ redis, partitions }).catch(() => undefined) : undefined,
+  ]);
+  const heard = [...(alive?.keys() ?? [])];
+  return { ...view, member, states, heard, linkUser: '', flushing: heard.includes('flush') };
+}
+
+/** Undefined if no member that answers knows of a shard. */
+export async function lookAtCache(
+  cache: Cache,
+  rules: SeasonRules,
+  nameOf: (port: number, host: string) => string,
+): Promise<CacheSight | undefined> {
+  const found = new Map(
+    cache.nodes.map((node) => {
+      const { host = '', port = 0 } = node.redis.options;
+      return [{ name: nameOf(port, host), host, port }, node] as const;
+    }),
+  );
+  const answers = await Promise.all([...found].map(([member, node]) => examine(member, node).catch(() => undefined)));
+  const nodes = answers.filter((node) => node !== undefined);
+  const shards = countShards(nodes);
+  if (shards === undefined) return undefined;
+  const members: CacheMember[] = [...found.keys()];
+  const unreachable = members.filter((member) => !nodes.some((node) => node.member === member));
+  const topology = { goal: { members, shards, rules }, nodes, unreachable };
+  const primaries = nodes.filter(({ self }) => self.partitions.length > 0);
+  return {
+    report: await summarize(topology, (member) => (found.get(member) as CacheNode).redis),
+    heard: [...new Set(nodes.flatMap(({ heard }) => heard))],
+    diskFull: nodes.filter(({ info }) => info.aof_last_write_status === 'err').map(({ member }) => member.name),
+    flushed: new Map(primaries.flatMap(({ states }) => states.map(({ partition, flushed }) => [partition, flushed]))),
+  };
+}

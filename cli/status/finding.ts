@@ -1,0 +1,36 @@
+/** The entries of docs/failures.md. */
+export const FAILURES = [
+  'primary-down',
+  'replica-down',
+  'no-second-disk',
+  'cache-lost',
+  'cache-memory-full',
+  'cache-disk-full',
+  'postgres-down',
+  'postgres-lost-data',
+  'flush-stopped',
+  'web-down',
+  'operator-down',
+  'archive-behind',
+  'clock-skew',
+  'not-accepting-saves',
+  'purge',
+] as const;
+
+export interface Finding {
+  /** `unsafe`: students are refused now, or a store is missing that the next failure would need. */
+  level: 'unsafe' | 'warning';
+  code: (typeof FAILURES)[number];
+  problem: string;
+  action: string;
+}
+
+type Found = (code: Finding['code'], problem: string, action: string) => Finding[];
+
+export const unsafe: Found = (code, problem, action) => [{ level: 'unsafe', code, problem, action }];
+export const warning: Found = (code, problem, action) => [{ level: 'warning', code, problem, action }];
+
+export function duration(seconds: number): string {
+  if (seconds < 120) return `${Math.round(seconds)} s`;
+  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
+}

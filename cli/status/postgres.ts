@@ -1,0 +1,63 @@
+import { RULES, sealName } from '../../workloads/cache/documents.ts';
+import { lastSegment, oldestUnarchived } from '../../workloads/database/archive.ts';
+import type { Database } from '../../workloads/database/database.ts';
+import { latestContent } from '../../workloads/database/documents.ts';
+import { flushedTimes } from '../../workloads/database/facts.ts';
+import { purgedAt } from '../../workloads/database/purge.ts';
+import type { Seal, SeasonRules } from '../../workloads/rules/season.ts';
+
+const UNDEFINED_TABLE = '42P01';
+
+interface Documents {
+  rules?: SeasonRules;
+  seals: Record<string, Seal>;
+}
+
+export type PostgresSight = Documents &
+  (
+    | { state: 'down'; reason: string }
+    | { state: 'empty' | 'purged' }
+    | {
+        state: 'up';
+        /** How far each partition's journal has been committed. */
+        flushed: number[];
+        lastSegment: number;
+        /** The time of the oldest fact that the archive lacks. */
+        oldestUnarchived?: number;
+      }
+  );
+
+async function readDocuments(database: Database): Promise<Documents> {
+  const documents: Documents = { rules: await latestContent<SeasonRules>(database, RULES), seals: {} };
+  for (const { name } of documents.rules?.batches ?? []) {
+    const seal = await latestContent<Seal>(database, sealName(name));
+    if (seal) documents.seals[name] = seal;
+  }
+  return documents;
+}
+
+async function read(database: Database): Promise<PostgresSight> {
+  const other = await database.query('SELECT FROM owner WHERE key_digest <> $1', [database.keyDigest]);
+  if (other.rowCount) throw new Error(`the schema ${database.schema} belongs to a season with another key`);
+  const documents = await readDocuments(database);
+  if ((await purgedAt(database)) !== undefined) return { state: 'purged', ...documents };
+  const unarchived = [...(await oldestUnarchived(database)).values()];
+  return {
+    state: 'up',
+    ...documents,
+    flushed: await flushedTimes(database),
+    lastSegment: await lastSegment(database),
+    oldestUnarchived: unarchived.length > 0 ? Math.min(...unarchived) : undefined,
+  };
+}
+
+/** Only reads, so it works on a schema that this release would refuse. */
+export function lookAtPostgres(database: Database, patienceMs: number): Promise<PostgresSight> {
+  const silence = new Promise<never>((_, reject) => setTimeout(reject, patienceMs, new Error('it does not answer')));
+  return Promise.race([read(database), silence]).catch(({ code, message }: NodeJS.ErrnoException) =>
+    // A name with several addresses fails with a code and no message.
+    code === UNDEFINED_TABLE
+      ? { state: 'empty', seals: {} }
+      : { state: 'down', reason: message || String(code), seals: {} },
+  );
+}

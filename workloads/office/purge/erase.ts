@@ -1,0 +1,42 @@
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { lastSegment } from '../../database/archive.ts';
+import type { Database } from '../../database/database.ts';
+import { migrate } from '../../database/migrate.ts';
+import { Purged, keptDocuments, purgeSchema, purgeStatistics } from '../../database/purge.ts';
+import { listArchive, writeSegment } from '../../files/archive/segment.ts';
+import { replayArchive } from '../replay.ts';
+import { ORDER_FILE } from './order.ts';
+
+/** The file system's own, at the root of a volume. */
+const NOT_OURS = 'lost+found';
+
+/** Returns whether the schema is purged already. Throws if it is not this season's. */
+export async function migrateUnlessPurged(database: Database): Promise<boolean> {
+  try {
+    await migrate(database);
+    return false;
+  } catch (error) {
+    if (error instanceof Purged) return true;
+    throw error;
+  }
+}
+
+/** If Postgres has lost something, the archive may hold the only copy of a seal. */
+async function rescueSeals(database: Database, folder: string): Promise<void> {
+  const [archive, after] = [await listArchive(folder), await lastSegment(database)];
+  if (after < archive.last) await replayArchive(database, { folder, archive, after }, () => undefined);
+}
+
+/** Leaves the rules, plans and seals, in Postgres and as the archive's one segment. Each step can be repeated. */
+export async function erase(database: Database, folder: string): Promise<{ statisticsErased: boolean }> {
+  if (!(await migrateUnlessPurged(database))) await rescueSeals(database, folder);
+  await purgeSchema(database);
+  const documents = await keptDocuments(database);
+  for (const name of await readdir(folder)) {
+    if (name !== ORDER_FILE && name !== NOT_OURS) await rm(join(folder, name), { recursive: true, force: true });
+  }
+  await writeSegment(folder, database.season, 1, Readable.from([{ documents, facts: [] }]));
+  return { statisticsErased: await purgeStatistics(database) };
+}

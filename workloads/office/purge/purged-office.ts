@@ -1,0 +1,55 @@
+// What is left of the office once a purge is ordered. Accounts are personal data too, so nobody signs in.
+import express from 'express';
+import { RULES } from '../../cache/documents.ts';
+import type { Database } from '../../database/database.ts';
+import { latestContent } from '../../database/documents.ts';
+import { beijingTime } from '../../files/export/write.ts';
+import { securityHeaders, serveUntil } from '../../process/http.ts';
+import type { Log } from '../../process/log.ts';
+import { repeat } from '../../process/repeat.ts';
+import type { SeasonRules } from '../../rules/season.ts';
+import { sealsOf } from '../seals.ts';
+import { erase } from './erase.ts';
+import { readOrder, writeOrder } from './order.ts';
+
+async function sealLines(database: Database): Promise<string[]> {
+  const rules = await latestContent<SeasonRules>(database, RULES);
+  const lines = [rules?.title ?? database.season];
+  for (const { name, title } of rules?.batches ?? []) {
+    for (const { number, sealedAt, forms, digest } of await sealsOf(database, name)) {
+      const time = beijingTime(new Date(sealedAt).toISOString());
+      lines.push(`${title}第 ${number} 次封存：${time}，${forms} 份志愿，摘要 ${digest}`);
+    }
+  }
+  return lines;
+}
+
+async function notice(database: Database, folder: string): Promise<string> {
+  const state = readOrder(folder)?.done ? '已经清除' : '正在清除';
+  const seals = await sealLines(database).catch(() => ['暂时连不上数据库，无法显示封存记录。']);
+  return [`这个招生季已经结束，考生和工作人员的个人信息${state}。封存记录如下。`, '', ...seals, ''].join('\n');
+}
+
+async function carryOut(database: Database, folder: string, log: Log): Promise<void> {
+  const order = readOrder(folder);
+  if (!order || order.done) return;
+  const erased = await erase(database, folder);
+  writeOrder(folder, { ...order, done: { at: new Date().toISOString(), ...erased } });
+  log.info(erased, 'purged');
+}
+
+/** Carries out the order, and any later one, and shows the seals until the signal. */
+export async function runPurgedOffice(database: Database, folder: string, log: Log, stop: AbortSignal): Promise<void> {
+  const app = express()
+    .use(securityHeaders(false))
+    .use(async (request, response) => {
+      response
+        .status(request.path === '/' ? 200 : 410)
+        .type('text')
+        .send(await notice(database, folder));
+    });
+  await Promise.all([
+    serveUntil(stop, app),
+    repeat(500, stop, log, 'the purge is held up', () => carryOut(database, folder, log)),
+  ]);
+}
