@@ -20,7 +20,7 @@ export async function installPackages() {
   await unlessDone(isInstalled, async () => {
     console.error('Installing npm packages…');
     // Unlike `npm ci`, this leaves in place what a running season has open. The log level undoes `npm run -s`.
-    const options = ['--no-save', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
+    const options = ['--no-save', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
     if (!(await run('npm', ['install', ...options]))) fail('npm could not install the packages.');
   });
 }
