@@ -594,6 +594,18 @@ spec:
                           minLength: 1
                           maxLength: 253
                           pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                messages:
+                  description: Text messages to candidates; see [Messages](messages.md).
+                  type: object
+                  properties:
+                    secretName:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      description: A Secret with the gateway's settings, which only the office gets.
+                  required:
+                    - secretName
                 images:
                   description: By default, those in the operator's chart.
                   default: {}

@@ -137,6 +137,12 @@ const spec = withRules(
         storage: storage.prefault({}).describe("The archive's volume. By default, 10Gi."),
       })
       .prefault({}),
+    messages: z
+      .strictObject({
+        secretName: objectName.describe("A Secret with the gateway's settings, which only the office gets."),
+      })
+      .optional()
+      .describe('Text messages to candidates; see [Messages](messages.md).'),
     images: z
       .strictObject({ zhiyuan: image, cache: image, database: image })
       .prefault({})

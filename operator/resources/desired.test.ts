@@ -39,6 +39,13 @@ test('web pods get no database credential, and their number is left to the autos
   expect(web.spec).not.toHaveProperty('replicas');
 });
 
+test("only the office gets the message gateway's Secret", () => {
+  const objects = Object.entries(build({ ...whole, messages: { secretName: 'gateway' } }));
+  expect(objects.filter(([, object]) => JSON.stringify(object).includes('gateway')).map(([name]) => name)).toEqual([
+    'Deployment office',
+  ]);
+});
+
 test('TLS is on unless the season opts out', () => {
   expect(build()['Ingress web'].spec.tls).toEqual([{ hosts: ['a.example'] }]);
   expect(build({ ingress: { host: 'a.example', insecure: true } })['Ingress web'].spec.tls).toBeUndefined();

@@ -18,6 +18,8 @@ export function officeDeployment(season: Season, image: string): V1Deployment {
     ...databaseVariables(season),
     { name: 'ZHIYUAN_ARCHIVE_DIR', value: ARCHIVE_DIR },
   ]);
+  const { messages } = season.spec;
+  const envFrom = messages && [{ secretRef: { name: messages.secretName } }];
   return {
     apiVersion: 'apps/v1',
     kind: 'Deployment',
@@ -31,7 +33,7 @@ export function officeDeployment(season: Season, image: string): V1Deployment {
         season,
         'office',
         NODE_USER,
-        { ...container, volumeMounts: [{ name: 'archive', mountPath: ARCHIVE_DIR }] },
+        { ...container, envFrom, volumeMounts: [{ name: 'archive', mountPath: ARCHIVE_DIR }] },
         { volumes: [{ name: 'archive', persistentVolumeClaim: { claimName: claimName(season) } }] },
       ),
     },

@@ -1,4 +1,4 @@
-import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpRequest, type Agent, type IncomingMessage } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
@@ -6,7 +6,9 @@ import type { KubeConfig, V1Status } from '@kubernetes/client-node';
 import { OPERATOR } from '../resources/metadata.ts';
 import { pathOf, type Kind, type Kinds, type Reference } from './kinds.ts';
 
-const DEADLINE_MS = 15_000;
+const DEADLINE_MS = 10_000;
+/** A connection that lies unused for this long is closed. */
+const IDLE_MS = 5000;
 
 export class ApiError extends Error {
   readonly code: number | undefined;
@@ -25,6 +27,14 @@ export function ignoring(...codes: number[]): (error: unknown) => undefined {
     if (error instanceof ApiError && codes.includes(error.code ?? 0)) return undefined;
     throw error;
   };
+}
+
+async function refusalIn(response: IncomingMessage): Promise<ApiError> {
+  const { statusCode: code, headers } = response;
+  const answer = await text(response);
+  // A proxy in front of the API server answers in its own words.
+  const isStatus = headers['content-type']?.startsWith('application/json');
+  return new ApiError(isStatus ? JSON.parse(answer) : { code, message: `${code} ${answer.trim()}` });
 }
 
 export interface Listing<Item> {
@@ -51,6 +61,7 @@ interface Call {
  */
 export class Client {
   private readonly config: KubeConfig;
+  private agent?: Agent;
 
   constructor(config: KubeConfig) {
     this.config = config;
@@ -98,7 +109,7 @@ export class Client {
     signal: AbortSignal,
   ): AsyncGenerator<Change<Kinds[K]>> {
     const query = { ...from, watch: 'true', allowWatchBookmarks: 'true', timeoutSeconds: String(seconds) };
-    const response = await this.send('GET', pathOf(kind), { query, signal, deadlineMs: (seconds + 5) * 1000 });
+    const response = await this.send('GET', pathOf(kind), { query, signal, deadlineMs: seconds * 1000 + DEADLINE_MS });
     try {
       for await (const line of createInterface({ input: response })) {
         const change = JSON.parse(line);
@@ -124,18 +135,16 @@ export class Client {
       'content-length': Buffer.byteLength(payload),
       'user-agent': OPERATOR,
     };
-    const options: RequestOptions = { method, headers, signal };
-    // This also sets the agent, which speaks TLS.
+    const options: RequestOptions = { method, headers, signal, timeout: IDLE_MS };
     await this.config.applyToHTTPSOptions(options);
+    // The library makes an agent for each call, and so a TLS handshake. The first one serves for all.
+    options.agent = this.agent ??= Object.assign(options.agent as Agent, { keepAlive: true });
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       const request = httpRequest(url, options, resolve).on('error', reject);
       const timer = setTimeout(() => request.destroy(new Error(`no answer in time to ${method} ${path}`)), deadlineMs);
       request.on('close', () => clearTimeout(timer)).end(payload);
     });
-    const code = response.statusCode ?? 0;
-    if (code < 300) return response;
-    const answer = await text(response);
-    const isStatus = response.headers['content-type']?.startsWith('application/json');
-    throw new ApiError(isStatus ? JSON.parse(answer) : { code, message: `${code} ${answer.trim()}` });
+    if ((response.statusCode ?? 0) >= 300) throw await refusalIn(response);
+    return response;
   }
 }

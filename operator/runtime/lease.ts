@@ -11,7 +11,7 @@ export interface LeaseTimes {
   retryMs: number;
 }
 
-const TIMES: LeaseTimes = { durationMs: 20_000, giveUpMs: 15_000, retryMs: 2000 };
+const TIMES: LeaseTimes = { durationMs: 30_000, giveUpMs: 25_000, retryMs: 3000 };
 
 /** Leader election. A lease lapses by the observer's own clock, so the machines' clocks need not agree. */
 export class Election {
