@@ -1,0 +1,96 @@
+// Requests, sent and repeated as the student's page does.
+import { sleep } from 'k6';
+import execution from 'k6/execution';
+import http, { type RefinedResponse } from 'k6/http';
+import { errors, retries, waitingRoom } from './measures.ts';
+
+export type Kind = 'sign-in' | 'password' | 'look-up' | 'read' | 'save' | 'confirm' | 'sign-out';
+
+export interface Call {
+  kind: Kind;
+  method?: string;
+  path: string;
+  body?: string;
+  headers?: Record<string, string>;
+  /** Fetch the answer without decoding it. */
+  unread?: boolean;
+}
+
+/** Ends a visit. Its message is a tag, so it names only the kind of failure. */
+export class Failure extends Error {}
+
+/** Ends a visit because the run is over. */
+export class TimeUp extends Error {}
+
+/** Ports of one host share k6's cookies, so a session holds on all of them. */
+const SITES = (__ENV.URL ?? 'http://127.0.0.1:8080').split(',');
+const RETRY_PATIENCE_MS = 2 * 60_000;
+const QUEUE_PATIENCE_MS = 10 * 60_000;
+
+http.setResponseCallback(http.expectedStatuses(200, 202, 204, 503));
+
+function secondsLeft(): number {
+  const { executor, progress, startTime } = execution.scenario;
+  // Users who loop leave at the end of the run. A student who arrived by a rate finishes the visit.
+  if (executor !== 'ramping-vus' || progress < 0.01) return Infinity;
+  return Math.max(0, (((Date.now() - startTime) / 1000) * (1 - progress)) / progress);
+}
+
+/** Sleeps, though not past the end of the run, and says whether the run goes on. */
+export function rest(seconds: number): boolean {
+  const left = secondsLeft();
+  sleep(Math.min(seconds, left + 0.1));
+  return seconds < left;
+}
+
+export function pause(seconds: number): void {
+  if (!rest(seconds)) throw new TimeUp();
+}
+
+function send({ kind, method = 'GET', path, body, headers, unread }: Call): RefinedResponse<'text'> {
+  const site = SITES[Math.floor(Math.random() * SITES.length)];
+  return http.request(method, `${site}/api${path}`, body, {
+    headers: { 'Content-Type': 'application/json', 'Accept-Encoding': 'gzip', ...headers },
+    tags: { name: kind },
+    responseType: unread ? 'none' : 'text',
+  }) as RefinedResponse<'text'>;
+}
+
+function secondsToWait({ headers }: RefinedResponse<'text'>): number {
+  return Number(headers['Retry-After'] ?? 1) * (1 + Math.random() / 2);
+}
+
+/** The same request again, with the same Idempotency-Key, until the site gives an answer that settles it. */
+function persist(call: Call): RefinedResponse<'text'> {
+  const giveUpAt = Date.now() + RETRY_PATIENCE_MS;
+  for (;;) {
+    const response = send(call);
+    if (response.status !== 503 && response.status !== 0) return response;
+    if (Date.now() > giveUpAt) throw new Failure(`${call.kind}: gave up retrying`);
+    if (response.status === 503) retries.add(1, { name: call.kind });
+    else errors.add(1, { name: `${call.kind}: no answer (k6 error ${response.error_code})` });
+    sleep(secondsToWait(response));
+  }
+}
+
+function sitOutQueue(call: Call, first: RefinedResponse<'text'>): RefinedResponse<'text'> {
+  const since = Date.now();
+  let response = first;
+  try {
+    while (response.status === 202) {
+      if (Date.now() - since > QUEUE_PATIENCE_MS) throw new Failure('sign-in: gave up in the waiting room');
+      pause(secondsToWait(response));
+      response = persist(call);
+    }
+    return response;
+  } finally {
+    waitingRoom.add(Date.now() - since);
+  }
+}
+
+export function request<Result>(call: Call): Result {
+  const first = persist(call);
+  const { status, body } = first.status === 202 ? sitOutQueue(call, first) : first;
+  if (status === 200 || status === 204) return (body ? JSON.parse(body) : undefined) as Result;
+  throw new Failure(`${call.kind}: ${status} ${/"code":"(\w+)"/.exec(body ?? '')?.[1] ?? ''}`.trim());
+}

@@ -1,0 +1,25 @@
+import type { Choice } from '../workloads/rules/form.ts';
+import { encodeLookup, MAX_LOOKUPS } from '../workloads/rules/lookup.ts';
+
+/** The list that a student comes with, as ready-made text: k6's JavaScript is slow, and should spend itself on load. */
+export interface Draft {
+  /** The choices of the first save and of the second, in JSON. */
+  versions: [string, string];
+  /** What the student searches for. */
+  word: string;
+  schools: string[];
+  /** The `codes` of the look-ups that name the whole form. */
+  lookups: string[];
+}
+
+export function draftOf(choices: Choice[], word: string): Draft {
+  const codes = choices.map(encodeLookup).sort();
+  const lookups: string[] = [];
+  while (codes.length > 0) lookups.push(codes.splice(0, MAX_LOOKUPS).join());
+  return {
+    versions: [JSON.stringify(choices), JSON.stringify([...choices].reverse())],
+    word,
+    schools: choices.slice(0, 10).map(({ school }) => school),
+    lookups,
+  };
+}

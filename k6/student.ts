@@ -1,0 +1,97 @@
+// One candidate at the site, an action a method.
+import { sha256 } from 'k6/crypto';
+import type { Profile } from '../workloads/rules/candidate.ts';
+import { normalizeChoices } from '../workloads/rules/check.ts';
+import { mayChoose } from '../workloads/rules/eligibility.ts';
+import { encodeStudies, STUDIES_HEADER } from '../workloads/rules/lookup.ts';
+import type { PlanRow } from '../workloads/rules/plan.ts';
+import type { SearchPage } from '../workloads/rules/search.ts';
+import type { FormView, Receipt, SeasonView, SessionView, SignInResult } from '../workloads/web/api.ts';
+import { Failure, request, type Call } from './browser.ts';
+import { choicesFrom } from './choices.ts';
+import { draftOf, type Draft } from './draft.ts';
+import { receipts } from './measures.ts';
+
+export type Batch = SeasonView['batches'][number];
+
+export class Student {
+  private readonly candidate: string;
+  private readonly batch: Batch;
+  private password: string;
+  private profile: Profile = { subjects: [] };
+  private revision = 0;
+  private last?: { receipt: string; choices: string };
+
+  constructor(candidate: string, password: string, batch: Batch) {
+    this.candidate = candidate;
+    this.password = password;
+    this.batch = batch;
+  }
+
+  signIn(): void {
+    const { candidate: candidateNumber, password } = this;
+    const body = JSON.stringify({ candidateNumber, password });
+    if (request<SignInResult>({ kind: 'sign-in', method: 'POST', path: '/session', body }).mustChangePassword) {
+      this.password = `k6-${crypto.randomUUID()}`;
+      const change = JSON.stringify({ current: password, next: this.password });
+      this.ask({ kind: 'password', method: 'PUT', path: '/password', body: change });
+    }
+    this.profile = this.ask<SessionView>({ kind: 'read', path: '/session' }).candidate?.profile ?? this.profile;
+  }
+
+  signOut(): void {
+    this.ask({ kind: 'sign-out', method: 'DELETE', path: '/session' });
+  }
+
+  /** Whatever is shown must be what this student last saved. */
+  readForm(): FormView {
+    const form = this.ask<FormView>({ kind: 'read', path: `/batches/${this.batch.name}/form` });
+    if (this.last && (form.receipt !== this.last.receipt || JSON.stringify(form.choices) !== this.last.choices))
+      throw new Failure('read: not the form that was last saved');
+    this.revision = form.revision;
+    return form;
+  }
+
+  lookUp<Result>(query: string, unread = true): Result {
+    const path = `/plans/${this.batch.name}/${this.batch.planVersion}/${query}`;
+    return request({ kind: 'look-up', path, headers: { [STUDIES_HEADER]: encodeStudies(this.profile) }, unread });
+  }
+
+  /** For a student who comes without a list: the first rows of the plan that they may choose. */
+  makeDraft(): Draft {
+    const { batch, profile } = this;
+    const rows: PlanRow[] = [];
+    let from: number | undefined = 0;
+    while (from !== undefined && choicesFrom(rows, batch).length < batch.choices) {
+      const page: SearchPage = this.lookUp(`search?q=&from=${from}`, false);
+      rows.push(...page.rows.filter((row) => mayChoose(row, profile, batch.scoreLines)));
+      from = page.next;
+    }
+    if (!rows[0]) throw new Failure('look-up: nothing in the plan is open to the candidate');
+    return draftOf(normalizeChoices(choicesFrom(rows, batch), batch.shape), rows[0].majorName.slice(0, 4));
+  }
+
+  save(choices: string): void {
+    const body = `{"revision":${this.revision},"choices":${choices}}`;
+    this.submit({ kind: 'save', method: 'PUT', path: `/batches/${this.batch.name}/form`, body }, choices);
+  }
+
+  confirm(): void {
+    const body = JSON.stringify({ revision: this.revision, password: this.password });
+    const path = `/batches/${this.batch.name}/form/confirm`;
+    this.submit({ kind: 'confirm', method: 'POST', path, body }, this.last?.choices ?? '');
+  }
+
+  private submit(call: Call, choices: string): void {
+    const { revision, receipt } = this.ask<Receipt>({ ...call, headers: { 'Idempotency-Key': crypto.randomUUID() } });
+    this.revision = revision;
+    this.last = { receipt, choices };
+    // `zhiyuan rehearse` holds these lines against the database.
+    if (__ENV.LOG_RECEIPTS) console.log([this.candidate, revision, receipt, sha256(choices, 'hex')].join(' '));
+    receipts.add(1);
+  }
+
+  private ask<Result>(call: Call): Result {
+    return request({ ...call, headers: { 'Zhiyuan-Candidate': this.candidate, ...call.headers } });
+  }
+}

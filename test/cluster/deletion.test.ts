@@ -1,0 +1,83 @@
+import { beforeAll, expect, test } from 'vitest';
+import { api, eventually, helm, kubectl, listed, named } from './support/kube.ts';
+import {
+  installSeason,
+  objectsOf,
+  onDatabase,
+  readSeason,
+  takeDatabaseDown,
+  untilConditions,
+  untilHealthy,
+} from './support/season.ts';
+import { ALL } from './support/settings.ts';
+import { returning, signedIn, slips } from './support/students.ts';
+
+const [slip] = slips(30, 1);
+const untilGone = () => eventually(async () => expect(await readSeason()).toBeUndefined());
+const claims = async () =>
+  (await listed('PersistentVolumeClaim', 'app.kubernetes.io/instance=trial')).map((c) => c.metadata.uid);
+
+let receipt;
+
+beforeAll(untilHealthy);
+
+test('a foreground deletion waits for the journal, and keeps the database, the volumes and the keys', async () => {
+  const student = await signedIn(slip);
+  const before = await claims();
+  const restore = await takeDatabaseDown();
+  ({ receipt } = await student.save());
+
+  await kubectl(['delete', 'season', 'trial', '--cascade=foreground', '--wait=false']);
+  await eventually(async () => {
+    const ready = (await readSeason()).status.conditions.find(({ type }) => type === 'Ready');
+    expect(ready).toMatchObject({ reason: 'Draining', message: expect.stringMatching(/facts wait.*skip-drain/) });
+  });
+  expect(await objectsOf('Pod', 'web')).toEqual([]);
+  expect(await objectsOf('Pod', 'cache')).toHaveLength(6);
+
+  await restore();
+  await untilGone();
+  const { rowCount } = await onDatabase((database) =>
+    database.query('SELECT FROM facts WHERE strpos(state, $1) > 0', [receipt]),
+  );
+  expect(rowCount).toBe(1);
+  expect(await claims()).toEqual(before);
+  for (const [kind, role] of [
+    ['StatefulSet', 'cache'],
+    ['CronJob', 'flush'],
+    ['Deployment', 'office'],
+  ]) {
+    expect(await objectsOf(kind, role)).toEqual([]);
+  }
+});
+
+test.runIf(ALL)('a new season of the same name adopts the data, but only with the same layout', async () => {
+  await helm(['uninstall', 'trial']);
+  await installSeason('install', { cache: { shards: 2 } });
+  await untilConditions({ Ready: 'LayoutDiffers' });
+  await helm(['uninstall', 'trial']);
+  await untilGone();
+
+  await installSeason();
+  await untilHealthy();
+  const student = await returning(slip);
+  expect((await student.form()).receipt).toBe(receipt);
+});
+
+test.runIf(ALL)('uninstalling the chart waits too; the way out leaves the journal for the next season', async () => {
+  const student = await returning(slip);
+  const restore = await takeDatabaseDown();
+  const saved = await student.save();
+  await helm(['uninstall', 'trial']);
+  await untilConditions({ Ready: 'Draining' });
+  await api.merge('EnrollmentSeason', named('trial'), {
+    metadata: { annotations: { 'zhiyuan.dev/skip-drain': 'true' } },
+  });
+  await untilGone();
+  await eventually(async () => expect(await objectsOf('Pod', 'cache')).toEqual([]));
+
+  await restore();
+  await installSeason();
+  await untilHealthy();
+  expect((await (await returning(slip)).form()).receipt).toBe(saved.receipt);
+});

@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+
+const { env } = process;
+
+export const NAMESPACE = 'zhiyuan-test';
+export const OPERATOR_NAMESPACE = 'zhiyuan-test-operator';
+export const SEASON = 'trial';
+export const HOST = 'zhiyuan.localhost';
+
+export const SITE = `https://${HOST}:${env.ZHIYUAN_TEST_HTTPS_PORT ?? 443}`;
+export const PLAIN_SITE = `http://${HOST}:${env.ZHIYUAN_TEST_HTTP_PORT ?? 80}`;
+
+export const IMAGES = {
+  zhiyuan: env.ZHIYUAN_TEST_IMAGE,
+  cache: env.ZHIYUAN_TEST_CACHE_IMAGE,
+  database: env.ZHIYUAN_TEST_DATABASE_IMAGE,
+};
+
+/** A real plan of groups with a 本科批, in place of the invented one. */
+export const PLAN = env.ZHIYUAN_TEST_PLAN;
+
+/** A program that takes `crash NAMESPACE POD` and sends SIGKILL to the pod's containers. */
+export const CRASHER = env.ZHIYUAN_TEST_CRASHER;
+
+export const ALL = Boolean(env.ZHIYUAN_TEST_ALL);
+
+export const scratch = (name) => join(env.ZHIYUAN_TEST_SCRATCH, name);
