@@ -4,10 +4,12 @@ import type { Service } from './supervisor.ts';
 
 export type Workload = Service & { probePort: number };
 
+const OFFICE_SECRETS = ['ZHIYUAN_ADMIN_PASSWORD', 'ZHIYUAN_WEBHOOK_URL', 'ZHIYUAN_WEBHOOK_SECRET', 'ZHIYUAN_SMTP_URL'];
+
 /** What a role's pods would not be given. */
 const WITHHELD = {
-  web: ['ZHIYUAN_DATABASE_URL', 'ZHIYUAN_ADMIN_PASSWORD'],
-  flush: ['ZHIYUAN_SESSION_KEY', 'ZHIYUAN_ADMIN_PASSWORD'],
+  web: ['ZHIYUAN_DATABASE_URL', ...OFFICE_SECRETS],
+  flush: ['ZHIYUAN_SESSION_KEY', ...OFFICE_SECRETS],
   office: [],
 };
 

@@ -18,10 +18,10 @@ export async function insertFacts(database: Queryable, facts: readonly Fact[]): 
   return facts.length === 0 ? 0 : ((await database.query(INSERT, columns(facts))).rowCount ?? 0);
 }
 
-/** Stores journal entries and, in the same commit, how far their journals have been drained. */
+/** Stores journal entries and, in the same commit, how far their journals have been drained. Only these cause texts. */
 export async function insertJournal(database: Queryable, facts: readonly Fact[]): Promise<void> {
   await database.query(
-    `WITH stored AS (${INSERT})
+    `WITH stored AS (${INSERT}), noted AS (INSERT INTO drained (candidates, records, times) VALUES ($2, $3, $4))
      UPDATE partitions SET flushed = greatest(flushed, drained.time)
      FROM (SELECT partition, max(time) AS time FROM unnest($1, $4) AS given (partition, time) GROUP BY partition) drained
      WHERE partitions.partition = drained.partition`,

@@ -1,0 +1,235 @@
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { LonePostgres } from '../../harness/postgres.ts';
+import { insertFacts } from '../../workloads/database/facts.ts';
+import { QUIET_MS } from '../../workloads/office/indicators/crossing.ts';
+import * as lists from '../../workloads/office/indicators/lists.ts';
+import * as read from '../../workloads/office/indicators/read.ts';
+import { listThresholds, removeThreshold, setThreshold } from '../../workloads/office/indicators/thresholds.ts';
+import { watchThresholds } from '../../workloads/office/indicators/watch.ts';
+import { UserError } from '../../workloads/process/user-error.ts';
+import {
+  HOUR,
+  all,
+  batch,
+  choicesOf,
+  eligibleFact,
+  formFact,
+  newProvince,
+  rosterFact,
+  sessionFact,
+} from './province.ts';
+import type { Province } from './province.ts';
+
+const FIRST = { city: '甲市', county: '城区', highSchool: '一中' };
+const SECOND = { city: '乙市', county: '城区', highSchool: '一中' };
+
+let postgres: LonePostgres;
+let province: Province;
+let database: Province['database'];
+beforeAll(async () => void (postgres = await LonePostgres.start()));
+afterAll(() => postgres.stop());
+afterEach(() => database.close());
+beforeEach(async () => {
+  ({ database } = province = await newProvince(postgres));
+  await province.setRules();
+  await province.setPlan(['1001', '1002']);
+  await insertFacts(database, [
+    rosterFact('0001', { ...FIRST, phone: '10000000001' }),
+    rosterFact('0002', FIRST),
+    rosterFact('0003', SECOND),
+  ]);
+  await province.catchUp();
+});
+
+const progress = async (scope = {}) => (await read.progressByBatch(database, scope))[0];
+const numbers = (rows: { candidate: string }[]) => rows.map((row) => row.candidate);
+
+test('a save changes no figure until the worker has run, and freshness says so', async () => {
+  await insertFacts(database, [formFact('0001')]);
+  expect(await progress()).toMatchObject({ filed: 0, notFiled: 3 });
+  expect((await read.freshness(database)).behindSeconds).toBeGreaterThan(0);
+  await province.round();
+  expect(await progress()).toMatchObject({ filed: 1, notFiled: 2 });
+  expect(await read.freshness(database)).toEqual({ behindSeconds: 0 });
+});
+
+test('a sign-in, a repeated fact and a moved deadline have nothing computed', async () => {
+  const save = formFact('0001');
+  await insertFacts(database, [save]);
+  await province.round();
+  await insertFacts(database, [save, sessionFact('0001', 'signIn')]);
+  await province.setRules([batch({ closesAt: Date.now() + 99 * HOUR })]);
+  expect(await province.round()).toMatchObject({ taken: 0, recomputed: 0 });
+});
+
+test('a form saved twenty times is computed once, and all its saves are counted', async () => {
+  for (let nth = 0; nth < 20; nth++) await insertFacts(database, [formFact('0001')]);
+  expect(await province.round()).toMatchObject({ taken: 20, recomputed: 1 });
+  const minutes = await read.savesPerMinute(database, {}, 'main', Date.now() + 60_000, 10);
+  expect(minutes).toHaveLength(10);
+  expect(minutes.reduce((sum, { saves }) => sum + saves, 0)).toBe(20);
+});
+
+test('after being down, the worker takes the newest change first and then catches up', async () => {
+  for (const number of ['0001', '0002', '0003']) await insertFacts(database, [formFact(number)]);
+  await province.round(1);
+  expect(numbers(await all(lists.notYetFiled(database, {}, 'main')))).toEqual(['0001', '0002']);
+  await province.catchUp();
+  expect(await progress()).toMatchObject({ filed: 3, notFiled: 0 });
+});
+
+test('the dependency table decides which indicators a change reaches', async () => {
+  await database.query(`DELETE FROM dependencies WHERE (source, indicator) = ('form', 'firstChoices')`);
+  await insertFacts(database, [formFact('0001')]);
+  await province.round();
+  expect(await progress()).toMatchObject({ filed: 1 });
+  expect((await read.firstChoices(database, 'main')).map((school) => school.firstChoices)).toEqual([0, 0]);
+});
+
+test('a corrected plan lists the forms that it breaks, in its own batch only, until they are mended', async () => {
+  await province.setRules([batch(), batch({ name: 'other' })]);
+  await insertFacts(database, [
+    formFact('0001', { choices: choicesOf('1002', '1001') }),
+    formFact('0003', {}, 'other'),
+  ]);
+  await province.catchUp();
+  await province.setPlan(['1001']);
+  expect(await province.round()).toMatchObject({ recomputed: 1 });
+  expect(await all(lists.brokenForms(database, {}, 'main'))).toMatchObject([
+    { candidate: '0001', problems: ['第 1 志愿：本批次招生计划中没有院校代码 1002'] },
+  ]);
+  expect(await read.firstChoices(database, 'main')).toEqual([
+    { school: '1002', schoolName: '', seats: 0, firstChoices: 1 },
+    { school: '1001', schoolName: '大学1001', seats: 4, firstChoices: 0 },
+  ]);
+  await insertFacts(database, [formFact('0001')]);
+  await province.round();
+  expect(await all(lists.brokenForms(database, {}, 'main'))).toEqual([]);
+});
+
+test('the not-yet-filed list says why, and in a supplementary round has only those who may file', async () => {
+  await province.setRules([batch({ counts: 'Confirmed' }), batch({ name: 'more', supplementary: true })]);
+  await insertFacts(database, [
+    formFact('0001'),
+    formFact('0002', { choices: '' }),
+    eligibleFact('0002', 'more', true),
+  ]);
+  await province.catchUp();
+  expect(await all(lists.notYetFiled(database, { city: '甲市' }, 'main'))).toEqual([
+    { candidate: '0001', name: '考生0001', phone: '10000000001', ...FIRST, reason: 'unconfirmed' },
+    { candidate: '0002', name: '考生0002', phone: '', ...FIRST, reason: 'withdrawn' },
+  ]);
+  expect(await all(lists.notYetFiled(database, {}, 'more'))).toMatchObject([{ candidate: '0002', reason: 'nothing' }]);
+});
+
+test('a candidate who moves takes their figures along, and an emptied school is no longer shown', async () => {
+  await insertFacts(database, [formFact('0003')]);
+  await province.round();
+  await insertFacts(database, [rosterFact('0003', FIRST)]);
+  await province.round();
+  expect(await read.progressByPlace(database, {}, 'main', 'county')).toEqual([
+    { city: '甲市', county: '城区', candidates: 3, filed: 1, confirmed: 0, notFiled: 2, unconfirmed: 0, broken: 0 },
+  ]);
+  expect(await read.places(database, {})).toEqual([FIRST]);
+  expect(await lists.candidateInScope(database, SECOND, '0003')).toBeUndefined();
+});
+
+test('candidates who saved from one IPv6 network share an address, even after saving from elsewhere', async () => {
+  await insertFacts(database, [
+    formFact('0001', { address: '2001:db8:0:1::5' }),
+    formFact('0003', { address: '2001:db8:0:1:7::9' }),
+    formFact('0003', { address: '192.0.2.7' }),
+  ]);
+  await province.round();
+  const address = '2001:db8:0:1::/64';
+  expect(await read.sharedAddresses(database, {}, 'main', 2)).toEqual([{ address, candidates: 2 }]);
+  expect(numbers(await all(lists.candidatesFromAddress(database, SECOND, 'main', address)))).toEqual(['0003']);
+});
+
+test('the desk finds candidates by the start of a number or name, only in its scope, and takes text as text', async () => {
+  const find = async (text: string, scope = {}) => numbers(await lists.findCandidates(database, scope, text));
+  expect(await find(' ０００', { city: '甲市', county: '城区' })).toEqual(['0001', '0002']);
+  expect(await find('考生0003')).toEqual(['0003']);
+  expect(await find('考生0003', FIRST)).toEqual([]);
+  for (const text of ['', ' ', '%', '_001', "' OR true --", '\0']) expect(await find(text)).toEqual([]);
+  expect(numbers(await all(lists.candidatesIn(database, SECOND)))).toEqual(['0003']);
+});
+
+test('a name that Postgres cannot store holds up nothing', async () => {
+  await insertFacts(database, [rosterFact('0004', { name: '考\0生\ud840', highSchool: '三\0中' })]);
+  await province.round();
+  expect(await lists.candidateInScope(database, {}, '0004')).toMatchObject({ name: '考生', highSchool: '三中' });
+});
+
+const request = { measure: 'notFiled', batch: 'main', direction: 'above', limit: 2, recipients: ['10000000009'] };
+const watch = (now: number) => watchThresholds(database, async () => undefined, now);
+
+test('a threshold is stored, changed and removed, and a bad one is refused with its reason', async () => {
+  const { id } = await setThreshold(database, {
+    ...request,
+    recipients: ['+86 100-0000-0009', '10000000009', ' a@example.test'],
+  });
+  expect(await listThresholds(database)).toMatchObject([{ id, recipients: ['10000000009', 'a@example.test'] }]);
+  await setThreshold(database, { ...request, limit: 7 }, id);
+  for (const [bad, reason] of [
+    [{ recipients: ['12345'] }, '“12345”不是 11 位手机号'],
+    [{ recipients: ['a@example.test\r\nBcc: b@example.test'] }, '也不是邮箱'],
+    [{ recipients: [] }, '至少填写一个'],
+    [{ limit: '3' }, '阈值要写数字'],
+    [{ batch: 'none' }, '没有这个批次'],
+  ] as const)
+    await expect(setThreshold(database, { ...request, ...bad })).rejects.toThrow(reason);
+  expect(await listThresholds(database)).toEqual([{ ...request, id, limit: 7 }]);
+  await removeThreshold(database, id);
+  await expect(removeThreshold(database, id)).rejects.toThrow(UserError);
+  expect(await listThresholds(database)).toEqual([]);
+});
+
+test.each([
+  ['notFiled', 1],
+  ['broken', 1],
+  ['sharedAddress', 2],
+  ['firstChoicesPerSeat', 0.5],
+  ['savesPerMinute', 2],
+])('a threshold on %s is crossed just beyond its figure, and only in its hours', async (measure, figure) => {
+  const time = Math.floor(Date.now() / 60_000) * 60e6;
+  const saves = [formFact('0001'), formFact('0002', { choices: choicesOf('1001', '1009') })];
+  await insertFacts(
+    database,
+    saves.map((save) => ({ ...save, time })),
+  );
+  await province.round();
+  for (const more of [
+    { limit: figure },
+    { limit: figure - 0.1 },
+    { limit: figure + 0.1, direction: 'below' },
+    { limit: 0, lastHours: 1 },
+  ])
+    await setThreshold(database, { ...request, measure, ...more });
+  const now = time / 1000 + 60_000;
+  await watch(now);
+  expect((await listThresholds(database)).map(({ crossedAt }) => crossedAt)).toEqual([undefined, now, now, undefined]);
+});
+
+test('a figure that hovers at its limit is one crossing, and a later return is another', async () => {
+  await setThreshold(database, request);
+  const start = Date.now();
+  async function crossedAt(choices: string, after: number) {
+    await insertFacts(database, [formFact('0001', { choices })]);
+    await province.round();
+    await watch(start + after);
+    return (await listThresholds(database))[0].crossedAt;
+  }
+  expect(await crossedAt('', 0)).toBe(start);
+  expect(await crossedAt(choicesOf('1001'), 1000)).toBeUndefined();
+  expect(await crossedAt('', 2000)).toBe(start);
+  expect(await crossedAt('', QUIET_MS)).toBe(start);
+  expect(await crossedAt(choicesOf('1001'), QUIET_MS + 1000)).toBeUndefined();
+  expect(await crossedAt('', QUIET_MS + 2000)).toBe(start + QUIET_MS + 2000);
+});
+
+test('no crossing is recorded while the indicators cannot be trusted', async () => {
+  await setThreshold(database, request);
+  await expect(watchThresholds(database, () => Promise.reject(new Error('refilling')), Date.now())).rejects.toThrow();
+  expect((await listThresholds(database))[0].crossedAt).toBeUndefined();
+});

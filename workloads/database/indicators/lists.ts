@@ -1,0 +1,82 @@
+// Candidates by name. Every query here is held to a scope, and each list comes from one snapshot.
+import type { BrokenForm, ListedCandidate, Scope, UnfiledCandidate } from '../../office/indicators/api.ts';
+import { normalizeCode } from '../../rules/check.ts';
+import type { Database, Queryable } from '../database.ts';
+import { streamRows } from '../stream.ts';
+import { storable } from './rows.ts';
+import { IN_SCOPE, scopeValues } from './scope.ts';
+
+const COLUMNS = 'candidates.candidate, name, phone, city, county, high_school AS "highSchool"';
+const SCOPED = `candidates JOIN places ON places.id = place AND ${IN_SCOPE}`;
+const FILING = 'filings ON filings.candidate = candidates.candidate AND filings.batch = $4';
+const ORDER = 'ORDER BY city, county, high_school, candidates.candidate';
+
+/** Everyone has a part in an ordinary batch, even before they have a filing. */
+const NOT_FILED = `${SCOPED} JOIN bases ON bases.batch = $4 LEFT JOIN ${FILING}
+  WHERE (status IN ('nothing', 'unconfirmed', 'withdrawn') OR status IS NULL AND rules->'supplementary' = 'false')`;
+
+async function* list<Row>(database: Database, text: string, scope: Scope, ...more: string[]): AsyncGenerator<Row> {
+  for await (const rows of streamRows<Row>(database, text, [...scopeValues(scope), ...more.map(storable)])) yield* rows;
+}
+
+export function candidatesIn(database: Database, scope: Scope): AsyncGenerator<ListedCandidate> {
+  return list(database, `SELECT ${COLUMNS} FROM ${SCOPED} ${ORDER}`, scope);
+}
+
+export function notYetFiled(database: Database, scope: Scope, batch: string): AsyncGenerator<UnfiledCandidate> {
+  const text = `SELECT ${COLUMNS}, coalesce(status, 'nothing') AS reason FROM ${NOT_FILED} ${ORDER}`;
+  return list(database, text, scope, batch);
+}
+
+/** The saved forms that today's plan or roster breaks. */
+export function brokenForms(database: Database, scope: Scope, batch: string): AsyncGenerator<BrokenForm> {
+  const text = `SELECT ${COLUMNS}, problems FROM ${SCOPED} JOIN ${FILING} WHERE problems <> '{}' ${ORDER}`;
+  return list(database, text, scope, batch);
+}
+
+export function candidatesFromAddress(
+  database: Database,
+  scope: Scope,
+  batch: string,
+  address: string,
+): AsyncGenerator<ListedCandidate> {
+  const text = `SELECT ${COLUMNS} FROM ${SCOPED} JOIN ${FILING} WHERE $5 = ANY(addresses) ${ORDER}`;
+  return list(database, text, scope, batch, address);
+}
+
+/** The next candidates after a number who have a phone and no form that counts. */
+export async function nextToRemind(
+  database: Queryable,
+  batch: string,
+  after: string,
+): Promise<Pick<UnfiledCandidate, 'candidate' | 'phone' | 'reason'>[]> {
+  const { rows } = await database.query<UnfiledCandidate>(
+    `SELECT candidates.candidate, phone, coalesce(status, 'nothing') AS reason FROM ${NOT_FILED}
+     AND phone <> '' AND candidates.candidate > $5 ORDER BY candidates.candidate LIMIT 2000`,
+    [...scopeValues({}), batch, after],
+  );
+  return rows;
+}
+
+/** The first 50 whose number or name starts with the text. */
+export async function findCandidates(database: Queryable, scope: Scope, text: string): Promise<ListedCandidate[]> {
+  const name = storable(text).trim();
+  if (normalizeCode(name) === '') return [];
+  // Ranges, not LIKE: they use the indexes, and `%` stays a character.
+  const startingWith = (column: string, start: string): string =>
+    `(SELECT ${COLUMNS} FROM ${SCOPED} WHERE ${column} >= ${start} AND ${column} < ${start} || $6 ORDER BY ${column}, candidate LIMIT 50)`;
+  const { rows } = await database.query<ListedCandidate>(
+    `${startingWith('candidate', '$4::text')} UNION ${startingWith('name', '$5::text')} ORDER BY candidate LIMIT 50`,
+    [...scopeValues(scope), normalizeCode(name), name, '\u{10FFFF}'],
+  );
+  return rows;
+}
+
+export async function candidateInScope(
+  database: Queryable,
+  scope: Scope,
+  candidate: string,
+): Promise<ListedCandidate | undefined> {
+  const text = `SELECT ${COLUMNS} FROM ${SCOPED} WHERE candidate = $4`;
+  return (await database.query<ListedCandidate>(text, [...scopeValues(scope), storable(candidate)])).rows[0];
+}

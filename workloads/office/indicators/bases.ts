@@ -1,0 +1,51 @@
+// New rules and plans, as inputs of the indicators.
+import { isDeepStrictEqual } from 'node:util';
+import { RULES, contentOf, planName } from '../../cache/documents.ts';
+import type { Queryable } from '../../database/database.ts';
+import { latestContent, latestDocument, latestDocumentTimes } from '../../database/documents.ts';
+import { storeBases, storeSeats, storedBases, type Basis } from '../../database/indicators/bases.ts';
+import { indicatorsOf, noteAllFilings } from '../../database/indicators/changes.ts';
+import { indexPlan, type Plan, type PlanRow } from '../../rules/plan.ts';
+import type { SeasonRules } from '../../rules/season.ts';
+import type { Indicator } from './filing.ts';
+
+const JUDGED_BY = ['shape', 'choices', 'majorsPerChoice', 'counts', 'supplementary', 'scoreLines'] as const;
+
+/** Each batch's plan, read once for each version. */
+export class Plans {
+  readonly #held = new Map<string, { time: number; plan: Plan }>();
+
+  async of(database: Queryable, { rules, planTime }: Basis): Promise<Plan | undefined> {
+    if (planTime === 0) return undefined;
+    if (this.#held.get(rules.name)?.time !== planTime) {
+      // One that is newer still will do: its own note is waiting.
+      const document = await latestDocument(database, planName(rules.name));
+      if (document)
+        this.#held.set(rules.name, { time: document.time, plan: indexPlan(contentOf<PlanRow[]>(document)) });
+    }
+    return this.#held.get(rules.name)?.plan;
+  }
+}
+
+/** Moving a deadline in the last hour, for one, must not have every form judged again. */
+function changedSources(before: Basis | undefined, after: Basis): ('rules' | 'plan')[] {
+  const sameRules = JUDGED_BY.every((field) => isDeepStrictEqual(before?.rules[field], after.rules[field]));
+  return [...(sameRules ? [] : ['rules' as const]), ...(before?.planTime === after.planTime ? [] : ['plan' as const])];
+}
+
+/** Adopts the latest rules and plans, and queues the filings of the batches that they change. */
+export async function adoptDocuments(client: Queryable, plans: Plans): Promise<void> {
+  const batches = (await latestContent<SeasonRules>(client, RULES))?.batches ?? [];
+  const times = await latestDocumentTimes(client);
+  const before = await storedBases(client);
+  const bases = batches.map((rules) => ({ rules, planTime: times.get(planName(rules.name)) ?? 0 }));
+  await storeBases(client, bases);
+  for (const basis of bases) {
+    const batch = basis.rules.name;
+    for (const source of changedSources(before.get(batch), basis)) {
+      await noteAllFilings(client, source, batch);
+      if ((await indicatorsOf<Indicator>(client, source)).includes('seats'))
+        await storeSeats(client, batch, (await plans.of(client, basis)) ?? new Map());
+    }
+  }
+}

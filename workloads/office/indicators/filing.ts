@@ -1,0 +1,104 @@
+// What each indicator makes of one candidate's form in one batch.
+import ipaddr from 'ipaddr.js';
+import { unpackChoices } from '../../cache/records/form.ts';
+import type { Filing, Status } from '../../database/indicators/filings.ts';
+import type { Profile } from '../../rules/candidate.ts';
+import { checkForm } from '../../rules/check.ts';
+import { countedVersion, type StoredForm } from '../../rules/counting.ts';
+import type { Choice } from '../../rules/form.ts';
+import type { Plan } from '../../rules/plan.ts';
+import type { BatchRules } from '../../rules/season.ts';
+
+/** After a loss of Postgres these come back in any order, so any may be absent for a while. */
+export interface Inputs {
+  batch?: BatchRules;
+  plan?: Plan;
+  profile?: Profile;
+  form?: StoredForm;
+  eligible: boolean;
+  /** The saves that the filing does not hold yet. */
+  saves: Pick<StoredForm, 'time' | 'address'>[];
+}
+
+const MINUTE_MICROS = 60e6;
+const MAX_PROBLEMS = 10;
+
+export function emptyFiling(candidate: string, batch: string): Filing {
+  return { candidate, batch, status: null, firstChoice: null, problems: [], addresses: [], minutes: {} };
+}
+
+/** A form still counts after its candidate is taken off a supplementary list. */
+function statusOf(batch: BatchRules, { form, eligible }: Inputs): Status | null {
+  if (form && countedVersion(batch, form)) return form.locked ? 'confirmed' : 'filed';
+  if (batch.supplementary && !eligible) return null;
+  if (!form) return 'nothing';
+  return form.choices ? 'unconfirmed' : 'withdrawn';
+}
+
+let unpacked = { packed: '', choices: [] as Choice[] };
+
+/** Unpacking is a round's largest cost, and two indicators in a row read the same choices. */
+function choicesOf(packed: string): Choice[] {
+  if (packed !== unpacked.packed) unpacked = { packed, choices: unpackChoices(packed) };
+  return unpacked.choices;
+}
+
+function firstChoiceOf({ batch, form }: Inputs): string | null {
+  const counted = batch && countedVersion(batch, form);
+  return (counted && choicesOf(counted.choices)[0]?.school) ?? null;
+}
+
+/** After an unlock, the confirmed version still counts, so it matters as much as the draft. */
+function problemsOf({ batch, plan, profile, form }: Inputs): string[] {
+  if (!batch || !plan || !profile || !form) return [];
+  const errorsIn = (choices: string, label: string): string[] =>
+    checkForm(choicesOf(choices), { batch, plan, profile }).errors.map(
+      ({ choice, message }) => `${label}第 ${choice} 志愿：${message}`,
+    );
+  const counted = countedVersion(batch, form)?.choices ?? form.choices;
+  const confirmed = counted === form.choices ? [] : errorsIn(counted, '已确认版本的');
+  return [...confirmed, ...errorsIn(form.choices, '')].slice(0, MAX_PROBLEMS);
+}
+
+/** One IPv6 computer may use any address of its /64. */
+function networkOf(address: string): string {
+  if (!address.includes(':') || !ipaddr.IPv6.isValid(address)) return address;
+  return `${new ipaddr.IPv6([...ipaddr.IPv6.parse(address).parts.slice(0, 4), 0, 0, 0, 0]).toRFC5952String()}/64`;
+}
+
+function withSaves({ saves }: Inputs, { minutes }: Filing): Filing['minutes'] {
+  const more = { ...minutes };
+  for (const { time } of saves) {
+    const minute = Math.floor(time / MINUTE_MICROS);
+    more[minute] = (more[minute] ?? 0) + 1;
+  }
+  return more;
+}
+
+function withAddresses({ saves }: Inputs, { addresses }: Filing): string[] {
+  return [...new Set([...addresses, ...saves.map((save) => networkOf(save.address))])].filter(Boolean);
+}
+
+const INDICATORS = {
+  progress: (inputs) => ({ status: inputs.batch ? statusOf(inputs.batch, inputs) : null }),
+  firstChoices: (inputs) => ({ firstChoice: firstChoiceOf(inputs) }),
+  broken: (inputs) => ({ problems: problemsOf(inputs) }),
+  saves: (inputs, filing) => ({ minutes: withSaves(inputs, filing) }),
+  addresses: (inputs, filing) => ({ addresses: withAddresses(inputs, filing) }),
+} satisfies Record<string, (inputs: Inputs, filing: Filing) => Partial<Filing>>;
+
+export type FilingIndicator = keyof typeof INDICATORS;
+
+/** The names in the dependency table. Two are no part of a filing. */
+export type Indicator = FilingIndicator | 'candidates' | 'seats';
+
+export function isOfFiling(indicator: Indicator): indicator is FilingIndicator {
+  return indicator in INDICATORS;
+}
+
+/** Computes only the indicators named, and keeps the rest of the filing. */
+export function recompute(filing: Filing, indicators: Iterable<FilingIndicator>, inputs: Inputs): Filing {
+  const next = { ...filing };
+  for (const indicator of indicators) Object.assign(next, INDICATORS[indicator](inputs, filing));
+  return next;
+}

@@ -1,0 +1,25 @@
+import type { Database } from '../../database/database.ts';
+import type { Log } from '../../process/log.ts';
+import { repeat } from '../../process/repeat.ts';
+import { Plans } from './bases.ts';
+import { indicatorRound } from './round.ts';
+
+/** Long enough for changes to gather into a set that is worth a round. */
+const GATHER_MS = 500;
+
+/** Works off the changes until the signal. `tookIn` hears the time of each round's oldest fact. */
+export function keepIndicators(
+  database: Database,
+  log: Log,
+  stop: AbortSignal,
+  tookIn?: (factTime: number) => void,
+): Promise<void> {
+  const plans = new Plans();
+  return repeat(GATHER_MS, stop, log, 'the indicators are not being kept', async () => {
+    for (let more = true; more && !stop.aborted;) {
+      const round = await indicatorRound(database, plans);
+      tookIn?.(round.oldest);
+      more = round.more;
+    }
+  });
+}

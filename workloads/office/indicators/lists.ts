@@ -1,0 +1,8 @@
+export {
+  brokenForms,
+  candidateInScope,
+  candidatesFromAddress,
+  candidatesIn,
+  findCandidates,
+  notYetFiled,
+} from '../../database/indicators/lists.ts';

@@ -1,0 +1,56 @@
+// A database that is being refilled shows candidates without their forms. Nobody may be told anything on its word.
+import { documentTimes } from '../../cache/documents.ts';
+import { lastSegment } from '../../database/archive.ts';
+import { latestDocumentTimes } from '../../database/documents.ts';
+import { waitingChanges } from '../../database/indicators/changes.ts';
+import { listArchive } from '../../files/archive/segment.ts';
+import { caughtUp } from '../../flush/caught-up.ts';
+import { keepTrying } from '../../process/keep-trying.ts';
+import type { Office } from '../context.ts';
+
+const PATIENCE_MS = 5000;
+
+/** A fact this old is history coming back, and more may follow for this long. */
+const OLD_MS = 60_000;
+const LULL_MS = 20_000;
+
+export class Settling {
+  readonly #office: Office;
+  readonly #archiveFolder: string;
+  #historyAt = -Infinity;
+
+  constructor(office: Office, archiveFolder: string) {
+    this.#office = office;
+    this.#archiveFolder = archiveFolder;
+  }
+
+  /** Hears of the oldest fact of each round. Nothing else shows that an archive from elsewhere is being replayed. */
+  tookIn(factTime: number): void {
+    if (factTime / 1000 < Date.now() - OLD_MS) this.#historyAt = performance.now();
+  }
+
+  /** Resolves once the indicators hold all that the cache and the archive hold now; rejects if they do not soon. */
+  async settled(): Promise<void> {
+    const { cache, database } = this.#office;
+    const archive = await listArchive(this.#archiveFolder);
+    await caughtUp(cache, database, PATIENCE_MS);
+    await keepTrying(PATIENCE_MS, async () => {
+      if ((await lastSegment(database)) < archive.last) throw new Error('Postgres is behind the archive');
+      await this.#sameDocuments();
+    });
+    const goal = (await waitingChanges(database))?.last ?? 0;
+    await keepTrying(PATIENCE_MS, async () => {
+      const oldest = (await waitingChanges(database))?.first ?? Infinity;
+      if (oldest <= goal) throw new Error('the indicators are catching up');
+    });
+    if (performance.now() - this.#historyAt < LULL_MS) throw new Error('older facts are still coming in');
+  }
+
+  async #sameDocuments(): Promise<void> {
+    const stored = await latestDocumentTimes(this.#office.database);
+    for (const cached of await Promise.all(this.#office.cache.primaries.map(documentTimes))) {
+      if ([...stored.keys(), ...cached.keys()].some((name) => stored.get(name) !== cached.get(name)))
+        throw new Error('the cache and Postgres hold different documents');
+    }
+  }
+}

@@ -1,0 +1,91 @@
+// Thresholds and their crossings are documents, so the cache and the archive bring them back if Postgres is lost.
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { RULES } from '../../cache/documents.ts';
+import type { Database, Queryable } from '../../database/database.ts';
+import { latestContent, replaceDocument } from '../../database/documents.ts';
+import { UserError } from '../../process/user-error.ts';
+import type { SeasonRules } from '../../rules/season.ts';
+import { batchNamed } from '../context.ts';
+import { recipientOf } from '../messages/recipient.ts';
+import { MEASURES, type Threshold, type ThresholdRequest, type ThresholdView } from './api.ts';
+import { crossingKey, type Crossing } from './crossing.ts';
+
+const THRESHOLDS = 'thresholds';
+export const CROSSINGS = 'crossings';
+
+const MAX_THRESHOLDS = 100;
+const MAX_RECIPIENTS = 20;
+
+const recipient = z
+  .string('接收人要写手机号或邮箱。')
+  .max(254, '接收人要写手机号或邮箱。')
+  .transform((text, context) => {
+    const known = recipientOf(text);
+    if (!known) context.addIssue(`“${text}”不是 11 位手机号，也不是邮箱。`);
+    return known ?? z.NEVER;
+  });
+
+const requestSchema = z.object(
+  {
+    measure: z.enum(MEASURES, '请选择指标。'),
+    batch: z.string('请选择批次。'),
+    direction: z.enum(['above', 'below'], '请选择“高于”或“低于”。'),
+    limit: z.number('阈值要写数字。').min(0, '阈值不能是负数。'),
+    lastHours: z.number('小时数要写数字。').positive('小时数要大于 0。').optional(),
+    recipients: z
+      .array(recipient, '请填写接收人。')
+      .min(1, '请至少填写一个接收人。')
+      .max(MAX_RECIPIENTS, `接收人最多 ${MAX_RECIPIENTS} 个。`)
+      .transform((all) => [...new Set(all)]),
+  },
+  '请填写阈值。',
+) satisfies z.ZodType<ThresholdRequest>;
+
+export async function storedThresholds(database: Queryable): Promise<Threshold[]> {
+  return (await latestContent<Threshold[]>(database, THRESHOLDS)) ?? [];
+}
+
+export async function storedCrossings(database: Queryable): Promise<Crossing[]> {
+  return (await latestContent<Crossing[]>(database, CROSSINGS)) ?? [];
+}
+
+export async function listThresholds(database: Queryable): Promise<ThresholdView[]> {
+  const crossings = await storedCrossings(database);
+  return (await storedThresholds(database)).map((threshold) => ({
+    ...threshold,
+    crossedAt: crossings.find(({ key, over }) => key === crossingKey(threshold) && !over)?.at,
+  }));
+}
+
+async function edit(
+  database: Database,
+  id: string | undefined,
+  change: (all: Threshold[]) => Threshold[],
+): Promise<void> {
+  await database.transaction(async (client) => {
+    const before = await storedThresholds(client);
+    if (id !== undefined && !before.some((each) => each.id === id)) throw new UserError('没有这个阈值，可能已被删除。');
+    const after = change(before);
+    if (after.length > MAX_THRESHOLDS) throw new UserError(`阈值最多 ${MAX_THRESHOLDS} 个。`);
+    await replaceDocument(client, THRESHOLDS, after);
+  }, THRESHOLDS);
+}
+
+/** Adds a threshold or, with an id, replaces that one. */
+export async function setThreshold(database: Database, request: unknown, id?: string): Promise<Threshold> {
+  const parsed = requestSchema.safeParse(request);
+  if (!parsed.success) throw new UserError(parsed.error.issues[0]?.message);
+  const rules = await latestContent<SeasonRules>(database, RULES);
+  if (!rules) throw new UserError('这个招生季还没有启动完毕，请稍后再试。');
+  batchNamed(rules, parsed.data.batch);
+  const threshold = { ...parsed.data, id: id ?? randomUUID() };
+  await edit(database, id, (all) =>
+    id === undefined ? [...all, threshold] : all.map((each) => (each.id === id ? threshold : each)),
+  );
+  return threshold;
+}
+
+export function removeThreshold(database: Database, id: string): Promise<void> {
+  return edit(database, id, (all) => all.filter((each) => each.id !== id));
+}

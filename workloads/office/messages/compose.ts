@@ -1,0 +1,138 @@
+// What puts messages into the outbox: facts, deadlines and crossings.
+import { createHmac } from 'node:crypto';
+import { RULES } from '../../cache/documents.ts';
+import { ROSTER, unpackRoster } from '../../cache/records/roster.ts';
+import type { Database } from '../../database/database.ts';
+import { latestContent } from '../../database/documents.ts';
+import { factsAt, latestOf } from '../../database/fact-lookup.ts';
+import { nextToRemind } from '../../database/indicators/lists.ts';
+import { queueMessages, takeDrained, type Message } from '../../database/messages/outbox.ts';
+import { setting, type Environment } from '../../process/settings.ts';
+import type { BatchRules, SeasonRules } from '../../rules/season.ts';
+import { crossingKey } from '../indicators/crossing.ts';
+import { storedCrossings, storedThresholds } from '../indicators/thresholds.ts';
+import { alertText, mayCauseText, reminderText, textOfFact } from './texts.ts';
+
+const FACTS_PER_ROUND = 2000;
+const HOUR = 3_600_000;
+
+/** How often those who joined the roster or withdrew their form since the last pass are looked for. */
+const REMIND_AGAIN_MS = 900_000;
+
+/** Never in the first half of a window, when having filed nothing is no cause for alarm. */
+export function isReminderDue({ opensAt, closesAt }: BatchRules, hours: number, now: number): boolean {
+  return now >= Math.max(closesAt - hours * HOUR, (opensAt + closesAt) / 2) && now < closesAt;
+}
+
+export class Composer {
+  readonly #database: Database;
+  readonly #settled: () => Promise<void>;
+  readonly #reachPhones: boolean;
+  readonly #seasonKey: string;
+  readonly #reminderHours: number;
+  readonly #rehearsalPhones: string[];
+  /** By batch and deadline: the last candidate of this pass, or when the next pass starts. */
+  readonly #passes = new Map<string, { after: string; notBefore: number }>();
+  readonly #alerted = new Set<string>();
+
+  constructor(database: Database, settled: () => Promise<void>, reachPhones: boolean, environment: Environment) {
+    this.#database = database;
+    this.#settled = settled;
+    this.#reachPhones = reachPhones;
+    this.#seasonKey = setting('ZHIYUAN_SEASON_KEY', environment);
+    this.#reminderHours = setting('ZHIYUAN_REMINDER_HOURS', environment);
+    this.#rehearsalPhones = setting('ZHIYUAN_REHEARSAL_PHONES', environment);
+  }
+
+  /** Texts for the facts that the journal drained, oldest first. Returns whether more are waiting. */
+  async announce(): Promise<boolean> {
+    const rules = await this.#rules();
+    if (!rules) return false;
+    return this.#database.transaction(async (client) => {
+      const drained = await takeDrained(client, FACTS_PER_ROUND);
+      const facts = await factsAt(
+        client,
+        drained.filter(({ record }) => mayCauseText(record)),
+      );
+      const said = facts.flatMap((fact) => {
+        const text = textOfFact(rules, fact);
+        return text ? { ...text, id: this.#id(fact.candidate, fact.record, fact.time), candidate: fact.candidate } : [];
+      });
+      const rosters = await latestOf(
+        client,
+        said.map(({ candidate }) => ({ candidate, record: ROSTER })),
+      );
+      const phones = new Map(rosters.map(({ candidate, state }) => [candidate, unpackRoster(state).phone]));
+      const messages = said.map((message) => ({ ...message, recipient: phones.get(message.candidate) ?? '' }));
+      await queueMessages(this.#database, this.#permitted(rules, messages), client);
+      return drained.length >= FACTS_PER_ROUND;
+    });
+  }
+
+  /** The next part of each pass that is due. Returns whether more are waiting. */
+  async remind(now: number): Promise<boolean> {
+    const rules = await this.#rules();
+    if (!rules) return false;
+    let more = false;
+    for (const batch of rules.batches.filter((each) => isReminderDue(each, this.#reminderHours, now)))
+      more = (await this.#remindNext(rules, batch, now)) || more;
+    return more;
+  }
+
+  async alert(): Promise<void> {
+    const [rules, crossings] = await Promise.all([this.#rules(), storedCrossings(this.#database)]);
+    if (!rules || crossings.length === 0) return;
+    const messages = (await storedThresholds(this.#database)).flatMap((threshold) => {
+      const crossing = crossings.find(({ key }) => key === crossingKey(threshold));
+      if (!crossing) return [];
+      const text = alertText(rules, threshold, crossing);
+      return threshold.recipients.map((to) => ({
+        ...text,
+        id: this.#id(crossing.key, crossing.at, to),
+        recipient: to,
+      }));
+    });
+    const fresh = messages.filter(({ id }) => !this.#alerted.has(id));
+    if (fresh.length === 0) return;
+    // Once the cache has the crossing too, a loss of Postgres cannot make it news again.
+    await this.#settled();
+    await queueMessages(this.#database, fresh);
+    for (const { id } of fresh) this.#alerted.add(id);
+  }
+
+  async #remindNext(rules: SeasonRules, batch: BatchRules, now: number): Promise<boolean> {
+    const key = `${batch.name} ${batch.closesAt}`;
+    const { after = '', notBefore = 0 } = this.#passes.get(key) ?? {};
+    if (now < notBefore) return false;
+    await this.#settled();
+    const unfiled = await nextToRemind(this.#database, batch.name, after);
+    const messages = unfiled.map((each) => ({
+      ...reminderText(rules, batch, each),
+      id: this.#id(each.candidate, 'reminder', key),
+      recipient: each.phone,
+      candidate: each.candidate,
+      batch: batch.name,
+      deadline: batch.closesAt,
+    }));
+    await queueMessages(this.#database, this.#permitted(rules, messages));
+    const last = unfiled.at(-1)?.candidate;
+    this.#passes.set(key, { after: last ?? '', notBefore: last ? 0 : now + REMIND_AGAIN_MS });
+    return last !== undefined;
+  }
+
+  /** A rehearsal's candidates may be made up, and their numbers someone else's. */
+  #permitted({ rehearsal }: SeasonRules, messages: Message[]): Message[] {
+    const anyone = !rehearsal || this.#rehearsalPhones.includes('all');
+    const permitted = (phone: string): boolean => phone !== '' && (anyone || this.#rehearsalPhones.includes(phone));
+    return this.#reachPhones ? messages.filter(({ recipient }) => permitted(recipient)) : [];
+  }
+
+  #rules(): Promise<SeasonRules | undefined> {
+    return latestContent<SeasonRules>(this.#database, RULES);
+  }
+
+  #id(...cause: (string | number)[]): string {
+    const digest = createHmac('sha256', this.#seasonKey).update(`message ${cause.join(' ')}`);
+    return digest.digest('hex').replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
+  }
+}

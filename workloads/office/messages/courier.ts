@@ -1,0 +1,57 @@
+import type { Queryable } from '../../database/database.ts';
+import { dropMessage, noteFailure, pendingMessage, type Message } from '../../database/messages/outbox.ts';
+import type { Log } from '../../process/log.ts';
+import { pause } from '../../process/shutdown.ts';
+import type { Gateways, Undelivered } from './gateways.ts';
+import type { Ledger } from './ledger.ts';
+
+/** A worker rests after a failure, so a dead gateway is asked a few dozen times a second however much is waiting. */
+const REST_MS = 1000;
+const COMPLAIN_MS = 60_000;
+
+/** Does the queue's one job: it delivers a message, unless that has been done. */
+export class Courier {
+  readonly #database: Queryable;
+  readonly #gateways: Gateways;
+  readonly #ledger: Ledger;
+  readonly #log: Log;
+  /** A job that is freed after an outage may still be with the gateway. */
+  readonly #sending = new Set<string>();
+  #complainedAt = -Infinity;
+
+  constructor(database: Queryable, gateways: Gateways, ledger: Ledger, log: Log) {
+    this.#database = database;
+    this.#gateways = gateways;
+    this.#ledger = ledger;
+    this.#log = log;
+  }
+
+  /** Rejects if the job should be tried again. */
+  async deliver(id: string): Promise<void> {
+    if (this.#sending.has(id)) throw new Error('it is being sent');
+    if (this.#ledger.holdsUncopied(id)) return;
+    this.#sending.add(id);
+    try {
+      const expected = this.#ledger.copied;
+      const { copied, message, needless } = await pendingMessage(this.#database, id, Date.now());
+      if (copied < expected) throw new Error('Postgres does not yet know all that was delivered');
+      if (needless) await dropMessage(this.#database, id);
+      else if (message) await this.#send(message);
+    } catch (error) {
+      await pause(REST_MS);
+      throw error;
+    } finally {
+      this.#sending.delete(id);
+    }
+  }
+
+  async #send(message: Message): Promise<void> {
+    const failure = await this.#gateways.send(message).catch((error: Undelivered) => error);
+    if (!failure) return this.#ledger.record(this.#database, message.id);
+    if (performance.now() - this.#complainedAt > COMPLAIN_MS) {
+      this.#complainedAt = performance.now();
+      this.#log.warn({ reason: failure.message }, 'a message was not delivered');
+    }
+    if (!(await noteFailure(this.#database, message.id, failure.message, failure.final))) throw failure;
+  }
+}

@@ -1,0 +1,108 @@
+// The two ways out: a signed webhook and SMTP.
+import { createTransport } from 'nodemailer';
+import { Webhook } from 'standardwebhooks';
+import type { Message } from '../../database/messages/outbox.ts';
+import { setting, type Environment } from '../../process/settings.ts';
+import { isEmail } from './recipient.ts';
+
+/** Its message is shown to staff and logged, so it never quotes a gateway, whose answer may hold a phone number. */
+export class Undelivered extends Error {
+  /** The gateway works, and will never take this message. */
+  readonly final: boolean;
+
+  constructor(reason: string, final = false) {
+    super(reason);
+    this.final = final;
+  }
+}
+
+export interface Gateways {
+  /** Whether there is a way to reach a phone. */
+  reachPhones: boolean;
+  /** Rejects only with `Undelivered`. */
+  send(message: Message): Promise<void>;
+  close(): void;
+}
+
+type Send = Gateways['send'];
+
+const TIMEOUT_MS = 10_000;
+const REFUSES_MESSAGE = [400, 422];
+
+function webhook(url: string, environment: Environment): Send {
+  const signer = new Webhook(setting('ZHIYUAN_WEBHOOK_SECRET', environment));
+  const season = setting('ZHIYUAN_SEASON', environment);
+  return async ({ id, kind, recipient, text }) => {
+    const body = JSON.stringify({ id, season, kind, to: recipient, text });
+    const now = new Date();
+    const headers = {
+      'content-type': 'application/json',
+      'webhook-id': id,
+      'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+      'webhook-signature': signer.sign(id, now, body),
+    };
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
+    const response = await fetch(url, { method: 'POST', headers, body, signal, redirect: 'manual' }).catch(
+      (error: { cause?: { code?: string } }) => {
+        throw new Undelivered(
+          signal.aborted ? '短信网关没有按时答复' : `连不上短信网关（${error.cause?.code ?? '未知原因'}）`,
+        );
+      },
+    );
+    // Read to its end, so that the connection is used again.
+    await response.body?.pipeTo(new WritableStream()).catch(() => undefined);
+    const { ok, status } = response;
+    if (!ok) throw new Undelivered(`短信网关答复 HTTP ${status}`, REFUSES_MESSAGE.includes(status));
+  };
+}
+
+function smtpFailure(error: { code?: string; command?: string; responseCode?: number }): Undelivered {
+  const { code = '未知原因', command, responseCode } = error;
+  if (!responseCode) return new Undelivered(`连不上邮件服务器（${code}）`);
+  return new Undelivered(`邮件服务器答复 ${responseCode}（${code}）`, command === 'RCPT TO' && responseCode >= 500);
+}
+
+function smtp(url: string, environment: Environment): Pick<Gateways, 'send' | 'close'> {
+  const from = setting('ZHIYUAN_SMTP_FROM', environment);
+  const smsDomain = setting('ZHIYUAN_SMTP_SMS_DOMAIN', environment);
+  const transport = createTransport({
+    url,
+    pool: true,
+    maxConnections: 8,
+    // The job queue does the retrying, and a password never crosses in the clear.
+    maxRequeues: 0,
+    requireTLS: new URL(url).password !== '',
+    connectionTimeout: TIMEOUT_MS,
+    greetingTimeout: TIMEOUT_MS,
+    socketTimeout: 3 * TIMEOUT_MS,
+  });
+  return {
+    close: () => transport.close(),
+    async send({ id, kind, recipient, text }) {
+      const to = isEmail(recipient) ? recipient : `${recipient}@${smsDomain}`;
+      const subject = kind === 'alert' ? '志愿填报指标提醒' : '志愿填报通知';
+      await transport
+        .sendMail({ from, to, subject, text, messageId: `<${id}@${from.split('@')[1]}>` })
+        .catch((error: Error) => Promise.reject(smtpFailure(error as Parameters<typeof smtpFailure>[0])));
+    },
+  };
+}
+
+/** Undefined if none is set. It connects to nothing yet. */
+export function openGateways(environment: Environment): Gateways | undefined {
+  const webhookUrl = setting('ZHIYUAN_WEBHOOK_URL', environment);
+  const smtpUrl = setting('ZHIYUAN_SMTP_URL', environment);
+  if (!webhookUrl && !smtpUrl) return undefined;
+  const post = webhookUrl ? webhook(webhookUrl, environment) : undefined;
+  const mail = smtpUrl ? smtp(smtpUrl, environment) : undefined;
+  const toPhone = post ?? (setting('ZHIYUAN_SMTP_SMS_DOMAIN', environment) ? mail?.send : undefined);
+  return {
+    reachPhones: toPhone !== undefined,
+    close: () => mail?.close(),
+    async send(message) {
+      const [send, name] = isEmail(message.recipient) ? [mail?.send, '邮件服务器'] : [toPhone, '短信网关'];
+      if (!send) throw new Undelivered(`没有设置${name}`, true);
+      await send(message);
+    },
+  };
+}

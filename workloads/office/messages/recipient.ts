@@ -1,0 +1,16 @@
+import { z } from 'zod';
+
+export const isEmail = (recipient: string): boolean => recipient.includes('@');
+
+/** A mainland mobile number or an e-mail address, however it was typed; undefined for anything else. */
+export function recipientOf(text: string): string | undefined {
+  const plain = text.normalize('NFKC').trim();
+  if (isEmail(plain)) return z.email().safeParse(plain).data;
+  return /^(?:\+?86|0086)?(1\d{10})$/.exec(plain.replace(/[\s()-]/g, ''))?.[1];
+}
+
+export function masked(recipient: string): string {
+  return isEmail(recipient)
+    ? recipient.replace(/^(.)[^@]*/, '$1****')
+    : `${recipient.slice(0, 3)}****${recipient.slice(-4)}`;
+}

@@ -1,0 +1,75 @@
+import { Database } from '../../database/database.ts';
+import { discardDrained } from '../../database/messages/outbox.ts';
+import type { Log } from '../../process/log.ts';
+import { repeat } from '../../process/repeat.ts';
+import { setting, type Environment } from '../../process/settings.ts';
+import { pause } from '../../process/shutdown.ts';
+import { Composer } from './compose.ts';
+import { Courier } from './courier.ts';
+import { openGateways, type Gateways } from './gateways.ts';
+import { startJobQueue } from './job-queue.ts';
+import { Ledger } from './ledger.ts';
+
+export interface Messaging {
+  environment: Environment;
+  log: Log;
+  stop: AbortSignal;
+  /** Rejects while the indicators cannot be trusted. */
+  settled: () => Promise<void>;
+}
+
+interface Post {
+  database: Database;
+  gateways: Gateways;
+  ledger: Ledger;
+  courier: Courier;
+}
+
+const ANNOUNCE_MS = 300;
+const DUE_MS = 1000;
+
+/** Lasts until Postgres fails or goes back in time. What it keeps in memory would then be wrong, so it all starts anew. */
+async function shift({ environment, log, stop, settled }: Messaging, post: Post): Promise<void> {
+  const { database, gateways, ledger, courier } = post;
+  const composer = new Composer(database, settled, gateways.reachPhones, environment);
+  await ledger.copyTo(database);
+  const queue = await startJobQueue(database, setting('ZHIYUAN_DATABASE_URL', environment), (id) =>
+    courier.deliver(id),
+  );
+  const over = new AbortController();
+  const ended = AbortSignal.any([stop, over.signal, queue.ended]);
+  void repeat(DUE_MS, ended, log, 'alerts are held back', () => composer.alert());
+  void repeat(DUE_MS, ended, log, 'reminders are held back', async () => {
+    while (!ended.aborted && (await composer.remind(Date.now())));
+  });
+  try {
+    while (!ended.aborted) {
+      if (await ledger.copyTo(database)) throw new Error('Postgres went back in time');
+      if (!(await composer.announce())) await pause(ANNOUNCE_MS, ended);
+    }
+  } finally {
+    over.abort();
+    await queue.stop();
+  }
+}
+
+async function deliverWith(messaging: Messaging, database: Database, gateways: Gateways): Promise<void> {
+  const { environment, log, stop } = messaging;
+  const ledger = await Ledger.open(setting('ZHIYUAN_ARCHIVE_DIR', environment));
+  const post = { database, gateways, ledger, courier: new Courier(database, gateways, ledger, log) };
+  await repeat(DUE_MS, stop, log, 'messages are interrupted', () => shift(messaging, post));
+  gateways.close();
+  await ledger.close();
+}
+
+/** Sends messages until the signal. A wrong setting stops nothing else, and what it holds up goes once it is mended. */
+export async function runMessages(messaging: Messaging): Promise<void> {
+  const { environment, log, stop } = messaging;
+  // Connections of its own, so that a burst of messages takes none from the console.
+  const database = new Database(environment);
+  await repeat(DUE_MS, stop, log, 'no message can be sent', async () => {
+    const gateways = openGateways(environment);
+    await (gateways ? deliverWith(messaging, database, gateways) : discardDrained(database));
+  });
+  await database.close();
+}

@@ -1,0 +1,96 @@
+// What the messages say. None may hold a choice, a password or a link: students are taught that ours have none.
+import type { Origin } from '../../cache/fact.ts';
+import { SESSION, unpackSession } from '../../cache/records/access.ts';
+import { formRecord, unpackForm } from '../../cache/records/form.ts';
+import type { FoundFact } from '../../database/fact-lookup.ts';
+import type { StoredForm } from '../../rules/counting.ts';
+import type { BatchRules, SeasonRules } from '../../rules/season.ts';
+import type { Measure, Threshold, UnfiledCandidate } from '../indicators/api.ts';
+import type { Crossing } from '../indicators/crossing.ts';
+import type { MessageKind } from './api.ts';
+
+export interface Text {
+  kind: MessageKind;
+  text: string;
+}
+
+const NOT_YOU = '如非本人操作，请立即联系县（区）招办。';
+const NOT_ASKED = '如非本人申请，请立即联系县（区）招办。';
+
+const MEASURE_NAMES: Record<Measure, string> = {
+  savesPerMinute: '每分钟保存次数',
+  notFiled: '未填报人数',
+  broken: '不再符合计划或名单的志愿份数',
+  sharedAddress: '同一网络地址的考生人数',
+  firstChoicesPerSeat: '院校第一志愿人数与计划数之比',
+};
+
+const BEIJING_OFFSET_MS = 8 * 3_600_000;
+
+function clock(ms: number): string {
+  const there = new Date(ms + BEIJING_OFFSET_MS);
+  return `${there.getUTCMonth() + 1}月${there.getUTCDate()}日${there.toISOString().slice(11, 16)}`;
+}
+
+function labelled({ rehearsal }: SeasonRules, kind: MessageKind, text: string): Text {
+  return { kind, text: rehearsal ? `（模拟演练，不是正式填报）${text}` : text };
+}
+
+/** Enough to tell twins apart, and of no use to whoever has a mistyped number. */
+const greeting = (candidate: string): string => `尾号${candidate.slice(-4)}的考生：`;
+
+function describeSave({ title, counts }: BatchRules, form: StoredForm, when: string): string {
+  const toConfirm = counts === 'Confirmed' ? '这次保存须在截止前确认才生效。' : '';
+  return `你的${title}志愿已于${when}${form.choices ? '保存' : '清空'}，回执码${form.receipt}。${toConfirm}${NOT_YOU}`;
+}
+
+function describeForm(batch: BatchRules, fact: FoundFact, when: string): [MessageKind, string] {
+  const form = unpackForm(fact);
+  const yours = `你的${batch.title}志愿`;
+  const meanwhile = '修改后须再次确认，否则仍以上次确认的为准。';
+  if ((JSON.parse(fact.origin ?? '{}') as Partial<Origin>).by === 'office') {
+    if (form.action === 'unlock') return ['staffUnlock', `招办已于${when}解锁${yours}。${meanwhile}${NOT_ASKED}`];
+    return ['staffRestore', `招办已于${when}恢复${yours}，回执码${form.receipt}，请登录核对。${NOT_ASKED}`];
+  }
+  if (form.action === 'confirm') return ['confirm', `${yours}已于${when}确认，回执码${form.receipt}。${NOT_YOU}`];
+  if (form.action === 'unlock') return ['unlock', `${yours}已于${when}解锁。${meanwhile}${NOT_YOU}`];
+  return ['save', describeSave(batch, form, when)];
+}
+
+function describeSession(fact: FoundFact, when: string): [MessageKind, string] | undefined {
+  const { kind } = unpackSession(fact.state);
+  if (kind === 'passwordChange') return [kind, `你的志愿填报密码已于${when}修改。${NOT_YOU}`];
+  if (kind === 'passwordReset') return [kind, `招办已于${when}重置你的志愿填报密码，原密码已失效。${NOT_ASKED}`];
+  return undefined;
+}
+
+export function mayCauseText(record: string): boolean {
+  return record === SESSION || record.startsWith(formRecord(''));
+}
+
+export function textOfFact(rules: SeasonRules, fact: FoundFact): Text | undefined {
+  const when = clock(Math.floor(fact.time / 1000));
+  const batch = rules.batches.find(({ name }) => formRecord(name) === fact.record);
+  const said = fact.record === SESSION ? describeSession(fact, when) : batch && describeForm(batch, fact, when);
+  return said && labelled(rules, said[0], greeting(fact.candidate) + said[1]);
+}
+
+export function reminderText(
+  rules: SeasonRules,
+  batch: BatchRules,
+  { candidate, reason }: Pick<UnfiledCandidate, 'candidate' | 'reason'>,
+): Text {
+  const advice =
+    reason === 'unconfirmed'
+      ? '你保存的志愿还没有确认，不确认不生效，请在截止前登录确认。'
+      : '你目前没有有效的志愿。如要填报本批次，请在截止前完成。';
+  const deadline = `${batch.title}志愿填报将于${clock(batch.closesAt)}截止。`;
+  return labelled(rules, 'reminder', greeting(candidate) + deadline + advice);
+}
+
+export function alertText(rules: SeasonRules, threshold: Threshold, { at, figure }: Crossing): Text {
+  const title = rules.batches.find(({ name }) => name === threshold.batch)?.title ?? threshold.batch;
+  const reading = `${MEASURE_NAMES[threshold.measure]}为${Number(figure.toFixed(2))}`;
+  const beyond = `${threshold.direction === 'above' ? '高于' : '低于'}阈值${threshold.limit}`;
+  return labelled(rules, 'alert', `${rules.title}：${clock(at)}，${title}的${reading}，${beyond}。请登录管理端查看。`);
+}
