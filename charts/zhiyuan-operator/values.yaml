@@ -10,3 +10,16 @@ replicas: 2
 resources:
   requests: { cpu: 100m, memory: 256Mi }
   limits: { memory: 1Gi }
+
+monitoring:
+  # A PrometheusRule, for the Prometheus operator. `labels` are those that your Prometheus selects rules by.
+  alerts:
+    enabled: false
+    labels: {}
+  # A ConfigMap for Grafana's sidecar; by default in the release's namespace.
+  dashboard:
+    enabled: false
+    namespace: ""
+    labels: { grafana_dashboard: "1" }
+  # Where your team reads this project's docs/ folder. Each alert links to failures.md there.
+  docsUrl: docs
