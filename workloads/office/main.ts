@@ -1,48 +1,78 @@
-import express from 'express';
+import { Database } from '../database/database.ts';
 import { migrate } from '../database/migrate.ts';
-import { securityHeaders, serveUntil } from '../process/http.ts';
+import { expireSlips } from '../database/slips.ts';
+import { serveUntil } from '../process/http.ts';
 import type { Log } from '../process/log.ts';
 import { serveProbes } from '../process/probes.ts';
 import { repeat } from '../process/repeat.ts';
 import { setting } from '../process/settings.ts';
 import { shutdownSignal } from '../process/shutdown.ts';
+import { createApp } from './app.ts';
 import { Archiver } from './archiver.ts';
-import { openOffice } from './context.ts';
-import { overview } from './overview.ts';
+import { openOffice, type Office } from './context.ts';
+import { Plans } from './desk/look-up.ts';
+import { Jobs } from './jobs/jobs.ts';
+import { Scratch } from './jobs/scratch.ts';
+import type { Console } from './routes/route.ts';
+import { runSignals } from './signals.ts';
+import { ensureAdministrator } from './staff/accounts.ts';
+import { StaffArchiver } from './staff/archive.ts';
+import { Gate } from './staff/sign-in.ts';
 
 const ARCHIVE_MS = 1500;
+const SWEEP_MS = 10_000;
+/** For the largest roster over a slow line. */
+const UPLOAD_MS = 3_600_000;
+
+async function openConsole(shared: Office, stop: AbortSignal): Promise<Console> {
+  // A pool of its own, so that no number of staff can keep the archive from Postgres.
+  const office = { ...shared, database: new Database() };
+  const scratch = new Scratch(office.database.lockKey('scratch').toString(36));
+  await scratch.open();
+  const secure = !setting('ZHIYUAN_INSECURE');
+  return { ...office, scratch, secure, gate: new Gate(office), jobs: new Jobs(stop), plans: new Plans() };
+}
 
 export async function main(log: Log): Promise<void> {
   const stop = shutdownSignal();
   const office = await openOffice();
-  const archiver = new Archiver(office.database, setting('ZHIYUAN_ARCHIVE_DIR'), log);
+  const { database } = office;
+  const [folder, firstPassword] = [setting('ZHIYUAN_ARCHIVE_DIR'), setting('ZHIYUAN_ADMIN_PASSWORD')];
+  const [archiver, staffArchiver] = [new Archiver(database, folder, log), new StaffArchiver(database, folder, log)];
+  const staffConsole = await openConsole(office, stop);
   let ready = false;
   await serveProbes(() => ready && !stop.aborted);
 
-  async function archive(): Promise<void> {
+  async function tendStaff(): Promise<void> {
     // Each time, because Postgres may have come back empty.
-    await migrate(office.database).catch((error: unknown) => {
+    await migrate(database).catch((error: unknown) => {
       ready = false;
       throw error;
     });
-    ready = true;
-    await archiver.round();
+    try {
+      await staffArchiver.round();
+      // Only after the archive has had its say, or losing Postgres would make the first password good again.
+      if (firstPassword) await ensureAdministrator(database, firstPassword);
+    } finally {
+      ready = true;
+    }
   }
 
-  const app = express()
-    .use(securityHeaders(false))
-    .get('/', async (_request, response) => {
-      const text = await overview(office).catch(() => undefined);
-      response
-        .status(text ? 200 : 503)
-        .type('text')
-        .send(text ?? '暂时连不上数据库。\n');
-    });
+  const sweep = (): Promise<unknown> => Promise.all([staffConsole.scratch.sweep(), ready && expireSlips(database)]);
   log.info('started');
   await Promise.all([
-    serveUntil(stop, app),
-    repeat(ARCHIVE_MS, stop, log, 'the archive is not being written', archive),
+    serveUntil(stop, createApp(staffConsole, setting('ZHIYUAN_PROXY_HOPS'), log), UPLOAD_MS),
+    repeat(ARCHIVE_MS, stop, log, 'the archive is not being written', () =>
+      migrate(database).then(() => archiver.round()),
+    ),
+    repeat(ARCHIVE_MS, stop, log, 'staff and the audit log are not being archived', tendStaff),
+    repeat(SWEEP_MS, stop, log, 'old files and slips are not being removed', sweep),
+    runSignals(office, log, stop),
   ]);
   // Flush outlives this pod by a moment at most, so one more round leaves the archive whole.
-  await archiver.round().catch((err: unknown) => log.warn({ err }, 'the last facts are not archived yet'));
+  await Promise.all([
+    archiver.round().catch((err: unknown) => log.warn({ err }, 'the last facts are not archived yet')),
+    staffArchiver.round().catch((err: unknown) => log.warn({ err }, 'the last audit entries are not archived yet')),
+    staffConsole.scratch.close(),
+  ]);
 }

@@ -14,8 +14,8 @@ const major = (code, more) => ({
   ...more,
 });
 const inFile = (rows, batchLabel) => rows.map((row, index) => ({ ...row, row: index + 2, batchLabel }));
-const change = (rows, { stored = [], batch, batches = [main, later] } = {}) =>
-  planChange({ batches, stored: new Map([['main', stored]]), rows, batch });
+const change = (rows, { stored = [], batch, batches = [main, later], withdraw } = {}) =>
+  planChange({ batches, stored: new Map([['main', stored]]), rows, batch, withdraw });
 const messages = ({ problems }) => problems.map(({ message }) => message).join('\n');
 
 test('rows go to the batch whose title or label they bear, without their place in the file', () => {

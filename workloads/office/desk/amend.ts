@@ -1,0 +1,107 @@
+// Staff's changes to one candidate. They take the same road as a student's save, and add to the history.
+import { newOperation } from '../../cache/fact.ts';
+import {
+  PASSWORD,
+  SESSION,
+  hashInitialPassword,
+  newInitialPassword,
+  packPassword,
+  packSession,
+  sessionEvents,
+} from '../../cache/records/access.ts';
+import { formRecord, packForm, unpackForm } from '../../cache/records/form.ts';
+import { receiptFor } from '../../cache/records/receipt.ts';
+import { transact } from '../../cache/transact.ts';
+import { UserError } from '../../process/user-error.ts';
+import { applyRequest, type FormState, type Stamp, type StoredForm } from '../../rules/counting.ts';
+import type { BatchRules } from '../../rules/season.ts';
+import type { Office } from '../context.ts';
+import { onRecord, originOf, type Actor } from '../staff/audit.ts';
+
+/** What the student's own history shows. The account and its address are in the fact's origin. */
+const FROM_THE_DESK = { address: '', device: '招办' };
+const PATIENCE_MS = 10_000;
+
+export const CHANGED_MEANWHILE = '志愿刚刚有了新的版本，这次没有改动。请刷新页面，核对后再操作。';
+
+export interface Case {
+  candidate: string;
+  actor: Actor;
+  reason: string;
+}
+
+export interface Amendment {
+  candidate: string;
+  batch: string;
+  actor: Actor;
+  action: 'unlock' | 'restore';
+  /** The revision that staff were looking at. */
+  revision: number;
+  /** An approval's id, which lifts the window and makes a second attempt harmless. */
+  approval?: string;
+  next(form: StoredForm, stamp: Stamp): FormState;
+}
+
+/** Ends the candidate's session, and returns a new initial password. */
+export function resetPassword(
+  { cache, database, seasonKey }: Office,
+  { candidate, actor, reason }: Case,
+): Promise<string> {
+  const password = newInitialPassword();
+  const initial = hashInitialPassword(seasonKey, candidate, password);
+  return onRecord(database, actor, { action: 'passwordReset', candidate, reason }, async () => {
+    await transact(cache, {
+      candidate,
+      reads: [PASSWORD, SESSION],
+      change: { operation: newOperation(), origin: originOf(actor, 'passwordReset') },
+      patienceMs: PATIENCE_MS,
+      decide: (records) => {
+        const session = packSession({
+          kind: 'passwordReset',
+          ...FROM_THE_DESK,
+          earlier: sessionEvents(records[SESSION]),
+        });
+        return { outcome: undefined, writes: { [PASSWORD]: packPassword({ initial }), [SESSION]: session } };
+      },
+    });
+    return password;
+  });
+}
+
+export async function amendForm({ cache, seasonKey }: Office, amendment: Amendment): Promise<void> {
+  const { candidate, batch, actor, action, revision, approval } = amendment;
+  const [record, operation] = [formRecord(batch), approval ?? newOperation()];
+  const stamp = { ...FROM_THE_DESK, receipt: receiptFor(seasonKey, candidate, batch, operation, action, revision) };
+  const { outcome: amended, window } = await transact(cache, {
+    candidate,
+    reads: [record],
+    batch: approval ? undefined : batch,
+    change: { operation, origin: originOf(actor, action) },
+    patienceMs: PATIENCE_MS,
+    decide: ({ [record]: stored }) => {
+      if (stored?.operation === operation) return { outcome: true };
+      const form = stored && unpackForm(stored);
+      const next = form?.revision === revision ? amendment.next(form, stamp) : undefined;
+      return next ? { outcome: true, writes: { [record]: packForm(next) } } : { outcome: false };
+    },
+  });
+  if (window !== 'open') throw new UserError('现在不在本批次的填报时间内，这次没有改动。');
+  if (!amended) throw new UserError(CHANGED_MEANWHILE);
+}
+
+/** It spends none of the candidate's own unlocks, and what was confirmed stands until they confirm again. */
+export function unlockForm(
+  office: Office,
+  { candidate, actor, reason }: Case,
+  batch: BatchRules,
+  revision: number,
+): Promise<void> {
+  const next: Amendment['next'] = (form, stamp) => {
+    const unlocked = applyRequest(batch, form, { ...stamp, action: 'unlock', revision }, true);
+    if (typeof unlocked === 'string') throw new UserError('这份志愿没有锁定，不需要解锁。');
+    return unlocked;
+  };
+  return onRecord(office.database, actor, { action: 'unlock', candidate, batch: batch.name, reason }, () =>
+    amendForm(office, { candidate, batch: batch.name, actor, action: 'unlock', revision, next }),
+  );
+}

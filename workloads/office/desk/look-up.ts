@@ -1,0 +1,86 @@
+import { planName } from '../../cache/documents.ts';
+import { formRecord, unpackChoices, unpackForm } from '../../cache/records/form.ts';
+import { ROSTER, unpackRoster } from '../../cache/records/roster.ts';
+import type { Database, Queryable } from '../../database/database.ts';
+import { latestContent, latestDocumentTimes } from '../../database/documents.ts';
+import { factAt, factsOf, factsWithReceipt } from '../../database/history.ts';
+import type { RosterEntry } from '../../rules/candidate.ts';
+import { checkForm, normalizeCode } from '../../rules/check.ts';
+import { findMajor, indexPlan, offeredRows, type Plan, type PlanRow } from '../../rules/plan.ts';
+import type { BatchRules } from '../../rules/season.ts';
+import type { Found, NamedChoice } from '../api.ts';
+import type { Scope } from '../indicators/api.ts';
+import { candidateInScope, findCandidates } from '../indicators/lists.ts';
+import { Rejection } from '../rejection.ts';
+import { covers } from '../staff/roles.ts';
+
+export type Candidate = RosterEntry & { candidate: string };
+
+/** By the roster itself. Someone outside the scope looks the same as someone who does not exist. */
+export async function candidateWithin(database: Queryable, scope: Scope, candidate: string): Promise<Candidate> {
+  const [fact] = await factsOf(database, candidate, ROSTER, 1);
+  const entry = fact && unpackRoster(fact.state);
+  if (!entry || !covers(scope, entry)) throw new Rejection('not_found', '你的范围内没有这名考生。');
+  return { ...entry, candidate };
+}
+
+/** A receipt as it is printed, from one as people read it out: without hyphens, or with O for 0 and I or L for 1. */
+export function receiptIn(text: string): string | undefined {
+  const letters = normalizeCode(text)
+    .replace(/[-‐–—]/g, '')
+    .replace(/O/g, '0')
+    .replace(/[IL]/g, '1');
+  return /^(\w{4})(\w{4})(\w{4})$/.exec(letters)?.slice(1).join('-');
+}
+
+/** By a receipt code, or the start of a candidate number or a name. */
+export async function find(database: Database, scope: Scope, text: string): Promise<Found[]> {
+  const receipt = receiptIn(text);
+  const found: Found[] = [];
+  for (const fact of receipt ? await factsWithReceipt(database, receipt) : []) {
+    const listed = await candidateInScope(database, scope, fact.candidate);
+    const batch = fact.record.slice(formRecord('').length);
+    if (listed) found.push({ ...listed, receipt: { batch, revision: unpackForm(fact).revision, time: fact.time } });
+  }
+  return [...found, ...(await findCandidates(database, scope, text))];
+}
+
+/** A large plan takes a while to unpack, so each is kept until it is replaced. */
+export class Plans {
+  readonly #held = new Map<string, { time?: number; plan: Plan }>();
+
+  async of(database: Queryable, batch: string): Promise<Plan> {
+    const time = (await latestDocumentTimes(database)).get(planName(batch));
+    const held = this.#held.get(batch);
+    if (held && held.time === time) return held.plan;
+    const plan = indexPlan((await latestContent<PlanRow[]>(database, planName(batch))) ?? []);
+    this.#held.set(batch, { time, plan });
+    return plan;
+  }
+}
+
+/** The choices of a version or of an attempt, named and checked by today's plan. */
+export async function choicesAt(
+  database: Queryable,
+  { batch, plan, profile }: { batch: BatchRules; plan: Plan; profile: Candidate },
+  record: string,
+  time: number,
+): Promise<{ revision: number; choices: NamedChoice[] }> {
+  const fact = await factAt(database, profile.candidate, record, time);
+  if (!fact) throw new Rejection('not_found', '没有这个版本。');
+  const form = unpackForm(fact);
+  const choices = unpackChoices(form.choices);
+  const { errors } = checkForm(choices, { batch, plan, profile });
+  const named = choices.map((choice, index) => {
+    const offered = offeredRows(plan, choice) ?? [];
+    return {
+      school: [choice.school, plan.get(choice.school)?.name, choice.group && `${choice.group} 组`]
+        .filter(Boolean)
+        .join(' '),
+      majors: choice.majors.map((major) => `${major} ${findMajor(offered, major, profile)?.majorName ?? ''}`.trim()),
+      acceptsReassignment: choice.acceptsReassignment,
+      problems: errors.filter((error) => error.choice === index + 1).map(({ message }) => message),
+    };
+  });
+  return { revision: form.revision, choices: named };
+}

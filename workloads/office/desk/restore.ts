@@ -1,0 +1,101 @@
+// While a batch is open, the desk restores a form at once. Afterwards it asks, and someone else decides.
+import { formRecord, unpackForm } from '../../cache/records/form.ts';
+import { transact } from '../../cache/transact.ts';
+import { decideApproval, insertApproval } from '../../database/approvals.ts';
+import type { Queryable } from '../../database/database.ts';
+import { factAt, factsOf } from '../../database/history.ts';
+import { request } from '../../database/requests.ts';
+import { UserError } from '../../process/user-error.ts';
+import { restore, type StoredForm } from '../../rules/counting.ts';
+import type { BatchRules } from '../../rules/season.ts';
+import type { Approval } from '../api.ts';
+import type { Office } from '../context.ts';
+import { Rejection } from '../rejection.ts';
+import { audit, onRecord, type Actor } from '../staff/audit.ts';
+import { CHANGED_MEANWHILE, amendForm, type Amendment, type Case } from './amend.ts';
+
+export type Restore = Pick<Approval, 'version' | 'revision' | 'giveBack'>;
+type Target = Restore & Pick<Approval, 'candidate' | 'batch'>;
+
+async function earlierForm(
+  database: Queryable,
+  { candidate, batch, version }: Target,
+): Promise<StoredForm | undefined> {
+  if (version === 0) return undefined;
+  const fact = await factAt(database, candidate, formRecord(batch), version);
+  if (!fact) throw new Rejection('not_found', '没有这个版本。');
+  return unpackForm(fact);
+}
+
+function describe({ revision, giveBack }: Restore, earlier: StoredForm | undefined): string {
+  const target = earlier ? `第 ${earlier.revision} 版` : '未填报';
+  return `第 ${revision} 版恢复为${target}${giveBack > 0 ? `，退还 ${giveBack} 次修改` : ''}`;
+}
+
+function amendmentOf(target: Target, earlier: StoredForm | undefined, actor: Actor): Amendment {
+  const { candidate, batch, revision, giveBack } = target;
+  const next: Amendment['next'] = (form, stamp) => restore(form, earlier, giveBack, stamp);
+  return { candidate, batch, revision, actor, action: 'restore', next };
+}
+
+export async function restoreForm(
+  office: Office,
+  { candidate, actor, reason }: Case,
+  batch: BatchRules,
+  wanted: Restore,
+): Promise<'restored' | 'requested'> {
+  const { database } = office;
+  const target = { ...wanted, candidate, batch: batch.name };
+  const earlier = await earlierForm(database, target);
+  const deed = { candidate, batch: batch.name, reason, detail: describe(wanted, earlier) };
+  // Should this clock be slow, the cache's refuses the write.
+  if (Date.now() < batch.closesAt) {
+    await onRecord(database, actor, { ...deed, action: 'restore' }, () =>
+      amendForm(office, amendmentOf(target, earlier, actor)),
+    );
+    return 'restored';
+  }
+  const [latest] = await factsOf(database, candidate, formRecord(batch.name), 1);
+  if (!latest || unpackForm(latest).revision !== wanted.revision) throw new UserError(CHANGED_MEANWHILE);
+  await database.transaction(async (client) => {
+    if (!(await insertApproval(client, { ...target, reason, requester: actor.staff ?? '' })))
+      throw new UserError('这份志愿已经有一个恢复申请在等待审批。');
+    await audit(client, actor, { ...deed, action: 'restoreRequest' });
+  });
+  return 'requested';
+}
+
+/** An approval that was cut short may have reached the cache, and then it can only be completed. */
+async function refuseIfCarriedOut({ cache }: Office, { id, candidate, batch }: Approval): Promise<void> {
+  const record = formRecord(batch);
+  const { outcome } = await transact(cache, {
+    candidate,
+    reads: [record],
+    decide: (records) => ({ outcome: records[record] }),
+  });
+  if (outcome?.operation === id)
+    throw new UserError('这个申请上次批准时中断了，但恢复已经生效。请再批准一次，以完成封存。');
+}
+
+/** The decision, its entry and the request for a new seal commit together, and only once the form is restored. */
+export function decideRestore(
+  office: Office,
+  actor: Actor,
+  id: string,
+  approve: boolean,
+  remark: string,
+): Promise<void> {
+  return office.database.transaction(async (client) => {
+    const state = approve ? 'approved' : 'rejected';
+    const approval = await decideApproval(client, { id, state, decider: actor.staff ?? '', remark });
+    if (!approval) throw new UserError('这个申请已经处理过了。');
+    const { candidate, batch, requester } = approval;
+    if (approve && requester === actor.staff) throw new Rejection('forbidden', '自己的申请要由另一位省级人员批准。');
+    const earlier = await earlierForm(client, approval);
+    const deed = { candidate, batch, reason: remark, detail: `${requester} 申请：${describe(approval, earlier)}` };
+    await audit(client, actor, { ...deed, action: approve ? 'restoreApprove' : 'restoreReject' });
+    if (!approve) return refuseIfCarriedOut(office, approval);
+    await amendForm(office, { ...amendmentOf(approval, earlier, actor), approval: id });
+    await request(client, 'reseal', [batch]);
+  });
+}

@@ -1,0 +1,143 @@
+import type { ComponentChildren, JSX, VNode } from 'preact';
+import { useId } from 'preact/hooks';
+import { Dialog, Notice } from '../../../web/page/views/parts.tsx';
+import { useWork } from '../state/load.ts';
+
+export type Values = Record<string, string>;
+type FieldProps = { label: string; hint?: string } & JSX.IntrinsicElements['input'];
+
+export function Field({ label, hint, ...input }: FieldProps): VNode {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <input id={id} autocomplete="off" aria-describedby={hint && `${id}-hint`} {...input} />
+      {hint && (
+        <p class="hint" id={`${id}-hint`}>
+          {hint}
+        </p>
+      )}
+    </div>
+  );
+}
+
+interface SelectProps {
+  label: string;
+  /** Value and text. */
+  options: (readonly [string, string])[];
+  value?: string;
+  name?: string;
+  onChange?: (value: string) => void;
+  unlabelled?: boolean;
+}
+
+export function Select({ label, options, value, name, onChange, unlabelled }: SelectProps): VNode {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id} class={unlabelled ? 'unseen' : undefined}>
+        {label}
+      </label>
+      <select id={id} name={name} value={value} onChange={(event) => onChange?.(event.currentTarget.value)}>
+        {options.map(([option, text]) => (
+          <option key={option} value={option}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+export function Check(props: {
+  children: ComponentChildren;
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+}): VNode {
+  return (
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={props.checked}
+        onChange={(event) => props.onChange(event.currentTarget.checked)}
+      />
+      <span>{props.children}</span>
+    </label>
+  );
+}
+
+export function Failure({ error }: { error?: string }): VNode | null {
+  return error ? (
+    <Notice tone="bad">
+      <p class="lines">{error}</p>
+    </Notice>
+  ) : null;
+}
+
+export function Button({ look = 'button', ...button }: { look?: string } & JSX.IntrinsicElements['button']): VNode {
+  return <button type="button" class={look} {...button} />;
+}
+
+export const valuesOf = (form: HTMLFormElement): Values => Object.fromEntries(new FormData(form)) as Values;
+
+interface FormProps {
+  /** The button's name. */
+  action: string;
+  /** `values.choice` is the `other` button's name, if that was pressed. */
+  onSubmit: (values: Values) => Promise<unknown>;
+  other?: string;
+  children: ComponentChildren;
+}
+
+export function Form({ action, other, onSubmit, children }: FormProps): VNode {
+  const { busy, error, run } = useWork();
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    const values = { ...valuesOf(event.currentTarget as HTMLFormElement), choice: event.submitter?.textContent ?? '' };
+    if (!busy) run(() => onSubmit(values));
+  }
+  return (
+    <form onSubmit={submit}>
+      {children}
+      <Failure error={error} />
+      <div class="buttons actions">
+        {other && (
+          <button class="button" aria-disabled={busy}>
+            {other}
+          </button>
+        )}
+        <button class="button primary" aria-disabled={busy}>
+          {action}
+        </button>
+      </div>
+    </form>
+  );
+}
+
+export function Reason({ label = '原因' }: { label?: string }): VNode {
+  return <Field label={label} name="reason" required minLength={2} maxLength={200} hint="会记入操作日志，不能修改。" />;
+}
+
+export function FormDialog({ title, onClose, ...form }: FormProps & { title: string; onClose: () => void }): VNode {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Form {...form} />
+    </Dialog>
+  );
+}
+
+/** A password that is shown this once. */
+export function SecretDialog(props: {
+  title: string;
+  secret: string;
+  children: ComponentChildren;
+  onClose: () => void;
+}): VNode {
+  return (
+    <Dialog title={props.title} onClose={props.onClose}>
+      <p class="secret">{props.secret}</p>
+      <p>{props.children}</p>
+      <p class="hint">密码只显示这一次，关闭后不能再查看。</p>
+    </Dialog>
+  );
+}

@@ -1,0 +1,54 @@
+import { signal } from '@preact/signals';
+import type { Account, Entrance } from '../../api.ts';
+import { PERMITS, may } from '../../staff/roles.ts';
+
+export const account = signal<Account | undefined>(undefined);
+export const entrance = signal<Entrance | undefined>(undefined);
+/** The session ended by itself. */
+export const lapsed = signal(false);
+
+export const can = (permit: keyof typeof PERMITS): boolean => !!account.value && may(account.value, PERMITS[permit]);
+
+/** Messages name the commands' flags in brackets. Here there are controls instead. */
+export const withoutFlags = (text: string): string => text.replace(/（--[^）]*）/g, '');
+
+export function withQuery(path: string, query: object): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+/** Throws an error whose message can be shown. `idle` is for a refresh that nobody asked for. */
+export async function call<Body>(method: string, path: string, body?: object, idle = false): Promise<Body> {
+  const headers = {
+    'Content-Type': body instanceof Blob ? 'application/octet-stream' : 'application/json',
+    ...(account.peek() && { 'Zhiyuan-Staff': account.peek()?.name }),
+    ...(idle && { 'Zhiyuan-Idle': '1' }),
+  };
+  const request = { method, headers, body: body instanceof Blob ? body : JSON.stringify(body) };
+  const response = await fetch(`/api${path}`, request).catch(() => undefined);
+  const answer = (await response?.json().catch(() => undefined)) as { code?: string; title?: string } | undefined;
+  if (!answer) throw new Error('连不上服务器。请检查网络，再刷新页面核对。');
+  if (response?.ok) return answer as Body;
+  if (answer.code === 'signed_out') end();
+  throw Object.assign(new Error(withoutFlags(String(answer.title))), { code: answer.code });
+}
+
+function end(): void {
+  lapsed.value ||= account.value !== undefined;
+  account.value = undefined;
+}
+
+export async function loadAccount(): Promise<void> {
+  account.value = await call<Account>('GET', '/session');
+  lapsed.value = false;
+}
+
+export async function resume(): Promise<void> {
+  await Promise.allSettled([loadAccount(), call<Entrance>('GET', '/entrance').then((got) => (entrance.value = got))]);
+}
+
+export async function signOut(): Promise<void> {
+  await call('DELETE', '/session').catch(() => undefined);
+  // Loading the page afresh leaves nothing behind for the next person.
+  location.replace('/');
+}

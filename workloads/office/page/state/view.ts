@@ -1,0 +1,30 @@
+// What is being looked at. The batch and the place stay as they are from page to page.
+import { computed, effect, signal } from '@preact/signals';
+import type { SeasonView } from '../../api.ts';
+import type { Scope } from '../../indicators/api.ts';
+import { account } from './session.ts';
+
+export type Batch = SeasonView['batches'][number];
+
+const readRoute = (): string[] => location.hash.split('/').slice(1);
+
+export const route = signal(readRoute());
+addEventListener('hashchange', () => (route.value = readRoute()));
+
+export const season = signal<SeasonView | undefined>(undefined);
+export const chosenBatch = signal<string | undefined>(undefined);
+export const place = signal<Scope>({});
+effect(() => void (place.value = account.value?.scope ?? {}));
+
+/** Until one is chosen: the batch that opened last, or else the first. */
+export const batch = computed((): Batch | undefined => {
+  const { batches = [], now = 0 } = season.value ?? {};
+  const opened = batches.filter(({ opensAt }) => opensAt <= now);
+  const usual = opened.find(({ closesAt }) => now < closesAt) ?? opened.at(-1) ?? batches[0];
+  return batches.find(({ name }) => name === chosenBatch.value) ?? usual;
+});
+
+export const batchNamed = (name: string | null): Batch | undefined =>
+  season.value?.batches.find((each) => each.name === name);
+export const batchTitle = (name: string | null): string => batchNamed(name)?.title ?? name ?? '';
+export const hasClosed = ({ closesAt }: Batch): boolean => (season.value?.now ?? 0) >= closesAt;

@@ -1,0 +1,130 @@
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { Heading, Loading } from '../../../web/page/views/parts.tsx';
+import type { Account, SeasonView } from '../../api.ts';
+import { ROLES, scopeName, type PERMITS } from '../../staff/roles.ts';
+import { Failure } from '../parts/forms.tsx';
+import { useLoad } from '../state/load.ts';
+import { account, can, entrance, signOut } from '../state/session.ts';
+import { batch, route, season, type Batch } from '../state/view.ts';
+import { ApprovalsPage } from './approvals.tsx';
+import { AuditPage } from './audit.tsx';
+import { DeskPage } from './desk.tsx';
+import { Enrol, NewPassword, SignIn } from './entrance.tsx';
+import { ExportPage } from './export.tsx';
+import { ImportPage } from './import.tsx';
+import { ListsPage } from './lists.tsx';
+import { MessagesPage } from './messages.tsx';
+import { ProgressPage } from './progress.tsx';
+import { SlipsPage } from './slips.tsx';
+import { StaffPage } from './staff.tsx';
+import { ThresholdsPage } from './thresholds.tsx';
+
+type Page = [path: string, title: string, permit: keyof typeof PERMITS, view: (props: { batch: Batch }) => VNode];
+
+/** In the order of a season's work. */
+const SECTIONS: Record<string, Page[]> = {
+  准备: [
+    ['import', '导入数据', 'province', ImportPage],
+    ['slips', '密码条', 'desk', SlipsPage],
+  ],
+  填报期间: [
+    ['progress', '填报进度', 'progress', ProgressPage],
+    ['lists', '催办名单', 'progress', ListsPage],
+    ['desk', '考生服务', 'desk', DeskPage],
+    ['messages', '短信通知', 'desk', MessagesPage],
+  ],
+  截止之后: [
+    ['approvals', '恢复审批', 'province', ApprovalsPage],
+    ['export', '封存与导出', 'bulk', ExportPage],
+  ],
+  管理: [
+    ['staff', '工作人员', 'admin', StaffPage],
+    ['thresholds', '告警设置', 'admin', ThresholdsPage],
+    ['audit', '操作日志', 'province', AuditPage],
+  ],
+};
+
+function Menu({ current }: { current: string }): VNode {
+  const pending = season.value?.pendingApprovals ?? 0;
+  const sections = Object.entries(SECTIONS).map(([section, pages]) => {
+    const links = pages
+      .filter(([, , permit]) => can(permit))
+      .map(([path, title]) => (
+        <a key={path} href={`#/${path}`} aria-current={path === current ? 'page' : undefined}>
+          {title}
+          {path === 'approvals' && pending > 0 && <span class="count">{pending}</span>}
+        </a>
+      ));
+    return (
+      links.length > 0 && (
+        <div key={section}>
+          <p>{section}</p>
+          {links}
+        </div>
+      )
+    );
+  });
+  return (
+    <nav class="menu" aria-label="功能">
+      {sections}
+    </nav>
+  );
+}
+
+function Workplace(): VNode {
+  const { body, error } = useLoad<SeasonView>('/season', 2000);
+  useEffect(() => void (season.value = body), [body]);
+  const path = route.value[0] || 'progress';
+  const View = Object.values(SECTIONS)
+    .flat()
+    .find((page) => page[0] === path && can(page[2]))?.[3];
+  return (
+    <div class="workplace">
+      <Menu current={path} />
+      <main>
+        <Failure error={error} />
+        {path === 'password' ? <NewPassword /> : !View && <Heading>没有这个页面，或者你的账号不能打开它</Heading>}
+        {View && (batch.value ? <View batch={batch.value} /> : !error && <Loading>正在读取……</Loading>)}
+      </main>
+    </div>
+  );
+}
+
+function Who({ fullName, role, scope, stage }: Account): VNode {
+  return (
+    <nav aria-label="账号">
+      <span class="who">{[...new Set([fullName, scopeName(scope), ROLES[role]])].join(' · ')}</span>
+      {stage === 'ready' && <a href="#/password">修改密码</a>}
+      <button type="button" onClick={() => void signOut()}>
+        退出
+      </button>
+    </nav>
+  );
+}
+
+export function App(): VNode {
+  const { title, rehearsal } = season.value ?? entrance.value ?? {};
+  const stage = account.value?.stage;
+  const Step = stage ? { password: NewPassword, totp: Enrol, ready: undefined }[stage] : SignIn;
+  return (
+    <>
+      <header>
+        <div class="masthead">
+          <a class="brand" href="#/">
+            招办工作台<span>{title}</span>
+          </a>
+          {account.value && <Who {...account.value} />}
+        </div>
+        {rehearsal && <p class="banner">模拟演练：这里的志愿、密码条和导出都不作为录取依据</p>}
+      </header>
+      {Step ? (
+        <main>
+          <Step />
+        </main>
+      ) : (
+        <Workplace />
+      )}
+    </>
+  );
+}

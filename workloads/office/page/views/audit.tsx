@@ -1,0 +1,91 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { Heading } from '../../../web/page/views/parts.tsx';
+import type { AuditEntry } from '../../api.ts';
+import { ACTIONS } from '../../staff/actions.ts';
+import { Ready, Table, Tag } from '../parts/data.tsx';
+import { factTime } from '../parts/format.ts';
+import { Button, Field, Select, valuesOf } from '../parts/forms.tsx';
+import { useLoad } from '../state/load.ts';
+import { withQuery } from '../state/session.ts';
+import { batchTitle } from '../state/view.ts';
+import { candidateLink } from './lists.tsx';
+
+const DAY = 86_400_000_000;
+const TROUBLES = ['signInFailed', 'denied', 'failed'];
+
+const startOf = (day: string): number => Date.parse(`${day}T00:00:00+08:00`) * 1000;
+
+export function AuditPage(): VNode {
+  const [search, setSearch] = useState<object>({});
+  const loaded = useLoad<{ entries: AuditEntry[]; more: boolean }>(withQuery('/audit', search));
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    const { text, action, day } = valuesOf(event.currentTarget as HTMLFormElement);
+    setSearch({
+      text: text || undefined,
+      action: action || undefined,
+      ...(day && { from: startOf(day), before: startOf(day) + DAY }),
+    });
+    loaded.reload();
+  }
+  return (
+    <>
+      <Heading>操作日志</Heading>
+      <section class="card" aria-label="查询日志">
+        <form class="row" onSubmit={submit}>
+          <Field label="账号、考生号、地址或原因" name="text" maxLength={100} />
+          <Select label="操作" name="action" options={[['', '全部'], ...Object.entries(ACTIONS)]} />
+          <Field label="日期" name="day" type="date" />
+          <button class="button primary">查询</button>
+        </form>
+        <Ready loaded={loaded}>
+          {({ entries, more }) => (
+            <>
+              <Table
+                label="日志"
+                rows={entries}
+                empty="没有这样的记录。"
+                columns={[
+                  ['时间', (row) => factTime(row.time), 'tight'],
+                  [
+                    '账号',
+                    (row) => (
+                      <>
+                        {row.staff ?? '（命令行）'}
+                        <small>{row.address}</small>
+                      </>
+                    ),
+                    'tight',
+                  ],
+                  [
+                    '操作',
+                    ({ action }) =>
+                      TROUBLES.includes(action) ? <Tag tone="bad">{ACTIONS[action]}</Tag> : ACTIONS[action],
+                    'tight',
+                  ],
+                  ['考生号', (row) => row.candidate && candidateLink(row.candidate), 'tight'],
+                  [
+                    '详情',
+                    (row) => (
+                      <span class="digest">
+                        {batchTitle(row.batch)} {row.detail}
+                        {row.reason && <small>原因：{row.reason}</small>}
+                      </span>
+                    ),
+                  ],
+                ]}
+              />
+              <div class="spread">
+                <p class="hint">日志只能追加，不能修改或删除。</p>
+                {more && (
+                  <Button onClick={() => setSearch({ ...search, before: entries.at(-1)?.time })}>更早的记录</Button>
+                )}
+              </div>
+            </>
+          )}
+        </Ready>
+      </section>
+    </>
+  );
+}

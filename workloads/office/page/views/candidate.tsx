@@ -1,0 +1,126 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { Heading, Notice } from '../../../web/page/views/parts.tsx';
+import type { CandidateView } from '../../api.ts';
+import { ACTIONS } from '../../staff/actions.ts';
+import { scopeName } from '../../staff/roles.ts';
+import { Card, Facts, Ready, Table } from '../parts/data.tsx';
+import { factTime, grouped } from '../parts/format.ts';
+import { Button, FormDialog, Reason, SecretDialog, type Values } from '../parts/forms.tsx';
+import { useLoad } from '../state/load.ts';
+import { call } from '../state/session.ts';
+import { batchNamed, batchTitle } from '../state/view.ts';
+import { Versions, whence } from './versions.tsx';
+
+function Profile({ view, reload }: { view: CandidateView; reload: () => void }): VNode {
+  const [asking, setAsking] = useState(false);
+  const [password, setPassword] = useState('');
+  async function reset({ reason }: Values): Promise<void> {
+    setPassword(
+      (await call<{ password: string }>('POST', `/candidates/${view.candidate}/password`, { reason })).password,
+    );
+    setAsking(false);
+    reload();
+  }
+  const facts = {
+    考生号: view.candidate,
+    所在: (view.city ?? view.county ?? view.highSchool) ? scopeName(view) : undefined,
+    选考科目: view.subjects.join(' ') || view.track,
+    总分: view.score,
+    资格: view.qualifications?.join('、'),
+    手机: view.phone,
+    密码: view.hasChosenPassword ? '本人已设置' : '还是初始密码',
+  };
+  return (
+    <Card title={view.name} aside={<Button onClick={() => setAsking(true)}>重置密码</Button>}>
+      <Facts of={facts} />
+      {asking && (
+        <FormDialog
+          title={`重置${view.name}的密码`}
+          action="重置密码"
+          onSubmit={reset}
+          onClose={() => setAsking(false)}
+        >
+          <p>旧密码立即失效，正在使用这个账号的人会被退出。志愿不受影响。</p>
+          <Reason />
+        </FormDialog>
+      )}
+      {password && (
+        <SecretDialog title="新的初始密码" secret={grouped(password)} onClose={() => setPassword('')}>
+          请当面交给{view.name}本人。登录后要立即设置自己的密码。
+        </SecretDialog>
+      )}
+    </Card>
+  );
+}
+
+function Trails({ visits, staffActions }: CandidateView): VNode {
+  return (
+    <>
+      <Card title="登录记录">
+        <Table
+          long
+          label="登录记录的表格"
+          rows={visits}
+          empty="还没有登录过。"
+          columns={[
+            ['时间', (row) => factTime(row.time), 'tight'],
+            ['事项', (row) => row.what],
+            ['设备和地址', whence],
+          ]}
+        />
+      </Card>
+      <Card title="工作人员办理记录">
+        <Table
+          long
+          label="办理记录的表格"
+          rows={staffActions}
+          empty="没有办理过。"
+          columns={[
+            ['时间', (row) => factTime(row.time), 'tight'],
+            ['办理人', (row) => row.staff, 'tight'],
+            [
+              '事项',
+              (row) => (
+                <>
+                  {ACTIONS[row.action]}
+                  <small>
+                    {batchTitle(row.batch)} {row.detail}
+                  </small>
+                </>
+              ),
+            ],
+            ['原因', (row) => row.reason],
+          ]}
+        />
+      </Card>
+    </>
+  );
+}
+
+export function CandidatePage({ candidate }: { candidate: string }): VNode {
+  const loaded = useLoad<CandidateView>(`/candidates/${candidate}`);
+  return (
+    <>
+      <div class="spread">
+        <Heading back="#/desk">考生详情</Heading>
+        <Button onClick={loaded.reload}>刷新</Button>
+      </div>
+      <Ready loaded={loaded}>
+        {(view) => (
+          <>
+            {view.behind && (
+              <Notice tone="warn">数据库暂时落后于填报系统，最近的保存可能还没有显示。请稍后刷新。</Notice>
+            )}
+            <Profile view={view} reload={loaded.reload} />
+            {view.forms.map((form) => {
+              const batch = batchNamed(form.batch);
+              return batch && <Versions key={form.batch} {...{ candidate, batch, form }} reload={loaded.reload} />;
+            })}
+            <Trails {...view} />
+          </>
+        )}
+      </Ready>
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { Heading } from '../../../web/page/views/parts.tsx';
+import type { Found } from '../../api.ts';
+import { scopeName } from '../../staff/roles.ts';
+import { Ready, Table } from '../parts/data.tsx';
+import { factTime } from '../parts/format.ts';
+import { Field, valuesOf } from '../parts/forms.tsx';
+import { useLoad } from '../state/load.ts';
+import { withQuery } from '../state/session.ts';
+import { batchTitle, route } from '../state/view.ts';
+import { CandidatePage } from './candidate.tsx';
+import { candidateLink } from './lists.tsx';
+
+const receiptNote = ({ receipt }: Found): string | undefined =>
+  receipt && `${batchTitle(receipt.batch)}第 ${receipt.revision} 版，${factTime(receipt.time)}`;
+
+function Search(): VNode {
+  const [text, setText] = useState('');
+  const found = useLoad<Found[]>(text ? withQuery('/candidates', { text }) : undefined);
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    setText(valuesOf(event.currentTarget as HTMLFormElement).text?.trim() ?? '');
+    found.reload();
+  }
+  return (
+    <>
+      <Heading>考生服务</Heading>
+      <section class="card" aria-label="查找考生">
+        <form class="row" onSubmit={submit}>
+          <Field label="考生号、姓名或回执码" name="text" required maxLength={64} />
+          <button class="button primary">查找</button>
+        </form>
+        {text ? (
+          <Ready loaded={found}>
+            {(rows) => (
+              <Table
+                label="查找结果"
+                rows={rows}
+                empty="你的范围内没有这样的考生或回执码。"
+                columns={[
+                  ['考生号', (row) => candidateLink(row.candidate), 'tight'],
+                  ['姓名', (row) => row.name, 'tight'],
+                  ['所在', scopeName],
+                  rows.some((row) => row.receipt) && ['这个回执码是', receiptNote],
+                ]}
+              />
+            )}
+          </Ready>
+        ) : (
+          <p class="hint">办理前请核对本人的身份证件。每次查找、查看和改动都会记入操作日志。</p>
+        )}
+      </section>
+    </>
+  );
+}
+
+export function DeskPage(): VNode {
+  const [, candidate] = route.value;
+  return candidate ? <CandidatePage key={candidate} candidate={candidate} /> : <Search />;
+}

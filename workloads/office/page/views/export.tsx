@@ -1,0 +1,138 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { Notice } from '../../../web/page/views/parts.tsx';
+import { exactTime } from '../../../web/page/views/time.ts';
+import type { ExportRequest, JobView, Manifest } from '../../api.ts';
+import type { Seal } from '../../../rules/season.ts';
+import { scopeName } from '../../staff/roles.ts';
+import { Card, JobProgress, Table, Tag } from '../parts/data.tsx';
+import { figure } from '../parts/format.ts';
+import { Button, Failure, Select } from '../parts/forms.tsx';
+import { Top } from '../parts/pickers.tsx';
+import { useLoad, useWork } from '../state/load.ts';
+import { call, withQuery } from '../state/session.ts';
+import { place, type Batch } from '../state/view.ts';
+import { Standing } from './standing.tsx';
+
+type Wanted = Pick<ExportRequest, 'seal' | 'since'>;
+
+function Seals({ batch, start }: { batch: Batch; start: (wanted: Wanted) => void }): VNode {
+  const state = (seal: Seal): VNode =>
+    batch.sealed && seal === batch.seals[0] ? (
+      <Tag tone="good">现行</Tag>
+    ) : (
+      <Tag>{seal.reopenedAt ? '已重新开放' : '已被取代'}</Tag>
+    );
+  const actions = ({ number }: Seal): VNode => (
+    <>
+      <Button look="text" aria-label={`导出第 ${number} 次封存`} onClick={() => start({ seal: number })}>
+        导出
+      </Button>
+      {number > 1 && (
+        <Button look="text" onClick={() => start({ seal: number, since: number - 1 })}>
+          与第 {number - 1} 次的差异
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Card title="封存记录">
+      <Table
+        label="各次封存"
+        rows={batch.seals}
+        empty="截止后系统会自动封存，不需要操作。"
+        columns={[
+          [
+            '编号',
+            (seal) => (
+              <>
+                <b>第 {seal.number} 次</b>
+                {state(seal)}
+              </>
+            ),
+            'tight',
+          ],
+          ['封存时间', (seal) => exactTime(seal.sealedAt), 'tight'],
+          ['全省有效志愿', (seal) => figure(seal.forms), 'numeric'],
+          ['摘要（SHA-256）', (seal) => <code class="digest">{seal.digest}</code>],
+          ['操作', actions, 'acts'],
+        ]}
+      />
+    </Card>
+  );
+}
+
+function Result({ job }: { job: JobView<Manifest> }): VNode {
+  if (job.state === 'failed') return <Failure error={job.error} />;
+  if (job.state !== 'done' || !job.result) return <JobProgress job={job} />;
+  const { batchTitle, scope, status, since, seal, forms, rows, file, exportedAt } = job.result;
+  return (
+    <div class="spread">
+      <div>
+        <b>
+          {batchTitle} · {scopeName(scope)}
+          {since && ` · 与第 ${since.number} 次的差异`}
+        </b>
+        <Tag tone={seal ? 'good' : 'warn'}>{status}</Tag>
+        <small>
+          {figure(forms)} 份志愿，{figure(rows)} 行，{figure(Math.ceil(file.bytes / 1024))} KB，{exactTime(exportedAt)}{' '}
+          导出{seal && '，已与封存摘要核对一致'}
+        </small>
+      </div>
+      <div class="buttons">
+        <a class="button" href={`/api/exports/${job.id}/manifest`} download>
+          下载清单
+        </a>
+        <a class="button" href={`/api/exports/${job.id}/file`} download>
+          下载 {file.format === 'csv' ? 'CSV' : 'Excel'}
+        </a>
+      </div>
+    </div>
+  );
+}
+
+export function ExportPage({ batch }: { batch: Batch }): VNode {
+  const [format, setFormat] = useState('xlsx');
+  const jobs = useLoad<JobView<Manifest>[]>('/exports', 1000);
+  const { busy, error, run } = useWork();
+  const start = (wanted: Wanted): void =>
+    run(() =>
+      call('POST', withQuery(`/batches/${batch.name}/exports`, place.value), { format, ...wanted }).then(jobs.reload),
+    );
+  return (
+    <>
+      <Top>封存与导出</Top>
+      <Card title={batch.title} aside={<Standing batch={batch} />}>
+        {!batch.sealed && <Notice tone="warn">还没有封存，现在导出的是临时结果，不能用于投档。</Notice>}
+        <div class="row">
+          <Select
+            label="文件格式"
+            value={format}
+            options={[
+              ['xlsx', 'Excel（给人看，代码不会丢掉开头的 0）'],
+              ['csv', 'CSV（给投档程序用）'],
+            ]}
+            onChange={setFormat}
+          />
+          <Button look="button primary" disabled={busy} onClick={() => start({})}>
+            {batch.sealed ? '导出封存的志愿' : '导出临时结果'}
+          </Button>
+        </div>
+        <p class="hint">范围：{scopeName(place.value)}。只包含有效的志愿，每个志愿一行。</p>
+        <Failure error={error ?? jobs.error} />
+      </Card>
+      {!!jobs.body?.length && (
+        <Card title="我的导出" aside={<span class="hint">文件保留两小时，请连同清单一起交接</span>}>
+          <ul class="results">
+            {jobs.body.map((job) => (
+              <li key={job.id}>
+                <Result job={job} />
+              </li>
+            ))}
+          </ul>
+        </Card>
+      )}
+      <Seals batch={batch} start={start} />
+    </>
+  );
+}

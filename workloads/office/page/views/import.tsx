@@ -1,0 +1,40 @@
+import type { VNode } from 'preact';
+import { Heading } from '../../../web/page/views/parts.tsx';
+import { shortTime } from '../../../web/page/views/time.ts';
+import { Table, Tag } from '../parts/data.tsx';
+import { route, season, type Batch } from '../state/view.ts';
+import { Importer, KINDS, supplementary, type Kind } from './importer.tsx';
+import { Standing } from './standing.tsx';
+
+export function ImportPage(): VNode {
+  const kinds: Kind[] = supplementary().length > 0 ? ['plan', 'roster', 'eligible'] : ['plan', 'roster'];
+  const kind = kinds.find((each) => each === route.value[1]) ?? 'plan';
+  const planOf = ({ planAt }: Batch): VNode =>
+    planAt ? <>{shortTime(planAt - (planAt % 60_000))} 导入</> : <Tag tone="warn">还没有导入</Tag>;
+  return (
+    <>
+      <Heading>导入数据</Heading>
+      <nav class="tabs" aria-label="数据的种类">
+        {kinds.map((each) => (
+          <a key={each} href={`#/import/${each}`} aria-current={each === kind ? 'page' : undefined}>
+            {KINDS[each][0]}
+          </a>
+        ))}
+      </nav>
+      {kind === 'plan' && (
+        <div class="card">
+          <Table
+            label="各批次的招生计划"
+            rows={season.value?.batches ?? []}
+            columns={[
+              ['批次', (row) => row.title],
+              ['招生计划', planOf],
+              ['状态', (row) => <Standing batch={row} />],
+            ]}
+          />
+        </div>
+      )}
+      <Importer key={kind} kind={kind} />
+    </>
+  );
+}

@@ -1,0 +1,77 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { ListView } from '../../api.ts';
+import { Card, Ready, Table, type Column } from '../parts/data.tsx';
+import { Button } from '../parts/forms.tsx';
+import { Top } from '../parts/pickers.tsx';
+import { useLoad } from '../state/load.ts';
+import { can, withQuery } from '../state/session.ts';
+import { place, route, type Batch } from '../state/view.ts';
+
+const LISTS = {
+  'not-filed': ['未填报', '这些考生现在没有有效的志愿，请在截止前逐一联系。'],
+  broken: [
+    '志愿需要修改',
+    '招生计划或考生信息更正后，这些考生已保存的志愿不再符合要求。他们登录后也会看到提示，修改不占用次数。',
+  ],
+  waiting: ['截止前排队', '截止前两分钟内还在排队等待登录的考生。排队时没有验证密码，只说明有人输入过这个考生号。'],
+  address: ['同一地址保存', '从这个网络地址保存过志愿的考生。'],
+} as const;
+type Kind = keyof typeof LISTS;
+
+export const candidateLink = (candidate: string): ComponentChildren =>
+  can('desk') ? <a href={`#/desk/${candidate}`}>{candidate}</a> : candidate;
+
+function Rows({ rows: [header = [], ...rows], more }: ListView): VNode {
+  const columns = header.map(
+    (heading, index): Column<string[]> | false =>
+      rows.some((row) => row[index]) && [
+        heading,
+        (row) => (index ? row[index] : candidateLink(row[0] ?? '')),
+        heading === '问题' ? undefined : 'tight',
+      ],
+  );
+  return (
+    <>
+      <Table label="名单" rows={rows} columns={columns} empty="没有这样的考生。" />
+      {rows.length > 0 && (
+        <p class="hint">{more ? `这里只显示前 ${rows.length} 人，下载的文件里有全部。` : `共 ${rows.length} 人。`}</p>
+      )}
+    </>
+  );
+}
+
+export function ListsPage({ batch }: { batch: Batch }): VNode {
+  const [, asked = '', address] = route.value;
+  const kind = Object.hasOwn(LISTS, asked) ? (asked as Kind) : 'not-filed';
+  const path = (format?: string): string =>
+    withQuery(`/batches/${batch.name}/lists/${kind}`, { ...place.value, address, format });
+  const list = useLoad<ListView>(path());
+  const tabs: Kind[] = can('desk') ? ['not-filed', 'broken', 'waiting'] : ['not-filed', 'broken'];
+  const actions = (
+    <>
+      <Button onClick={list.reload}>刷新</Button>
+      <a class="button" href={`/api${path('csv')}`} download>
+        下载 CSV
+      </a>
+      <a class="button primary" href={`/api${path('xlsx')}`} download>
+        下载 Excel
+      </a>
+    </>
+  );
+  return (
+    <>
+      <Top>催办名单</Top>
+      <nav class="tabs" aria-label="名单的种类">
+        {tabs.map((each) => (
+          <a key={each} href={`#/lists/${each}`} aria-current={each === kind ? 'page' : undefined}>
+            {LISTS[each][0]}
+          </a>
+        ))}
+      </nav>
+      <Card title={address ? `从 ${address} 保存的考生` : `${LISTS[kind][0]}的考生`} aside={actions}>
+        <p class="hint">{LISTS[kind][1]}</p>
+        <Ready loaded={list}>{(view) => <Rows {...view} />}</Ready>
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import type { VNode } from 'preact';
+import { Notice } from '../../../web/page/views/parts.tsx';
+import { exactTime } from '../../../web/page/views/time.ts';
+import type { MessageFailure, MessageKind, Outbox } from '../../messages/api.ts';
+import { Card, Facts, Ready, Table, Tag } from '../parts/data.tsx';
+import { figure } from '../parts/format.ts';
+import { Button, Failure } from '../parts/forms.tsx';
+import { Top } from '../parts/pickers.tsx';
+import { useLoad, useWork } from '../state/load.ts';
+import { call, withQuery } from '../state/session.ts';
+import { place } from '../state/view.ts';
+import { candidateLink } from './lists.tsx';
+
+const KINDS: Record<MessageKind, string> = {
+  save: '保存回执',
+  confirm: '确认回执',
+  unlock: '解锁回执',
+  passwordChange: '密码已修改',
+  staffUnlock: '工作人员解锁',
+  staffRestore: '工作人员恢复',
+  passwordReset: '密码被重置',
+  reminder: '截止前提醒',
+  alert: '告警',
+};
+
+export function MessagesPage(): VNode {
+  const loaded = useLoad<Outbox>(withQuery('/messages', place.value), 4000);
+  const { error, run } = useWork();
+  const retry = (ids?: string[]): void =>
+    run(() => call('POST', withQuery('/messages/retry', place.value), { ids }).then(loaded.reload));
+  const action = ({ id, givenUp }: MessageFailure): VNode =>
+    givenUp ? (
+      <Button look="text" onClick={() => retry([id])}>
+        重发
+      </Button>
+    ) : (
+      <Tag tone="busy">自动重试中</Tag>
+    );
+  return (
+    <>
+      <Top byBatch={false}>短信通知</Top>
+      <Ready loaded={loaded}>
+        {({ gateways, waiting, givenUp, failures }) => (
+          <>
+            {!gateways.webhook && !gateways.smtp && (
+              <Notice tone="warn">还没有接通短信网关或邮件服务器，不会发出任何通知。请联系技术人员。</Notice>
+            )}
+            <Card title="发送情况">
+              <Facts
+                look="tiles"
+                of={{
+                  等待发送: figure(waiting),
+                  已放弃: figure(givenUp),
+                  短信网关: gateways.webhook ? '已配置' : '未配置',
+                  邮件服务器: gateways.smtp ? '已配置' : '未配置',
+                }}
+              />
+              <p class="hint">通知发不出去不影响填报，考生的回执以页面上的为准。</p>
+            </Card>
+            <Card title="没有发出的通知" aside={givenUp > 0 && <Button onClick={() => retry()}>全部重发</Button>}>
+              <Failure error={error} />
+              <Table
+                label="发送失败的记录"
+                rows={failures}
+                empty="没有发送失败的通知。"
+                columns={[
+                  ['最近一次', (row) => exactTime(row.failedAt), 'tight'],
+                  ['内容', (row) => KINDS[row.kind], 'tight'],
+                  ['考生号', (row) => row.candidate && candidateLink(row.candidate), 'tight'],
+                  ['接收人', (row) => row.recipient, 'tight'],
+                  ['原因', (row) => row.reason],
+                  ['已试次数', (row) => row.attempts, 'numeric'],
+                  ['操作', action, 'acts'],
+                ]}
+              />
+            </Card>
+          </>
+        )}
+      </Ready>
+    </>
+  );
+}

@@ -1,0 +1,154 @@
+import type { VNode } from 'preact';
+import { Notice } from '../../../web/page/views/parts.tsx';
+import type { ProgressView } from '../../api.ts';
+import type { Counts, MinuteSaves, PlaceProgress } from '../../indicators/api.ts';
+import { LEVELS, depthOf } from '../../staff/roles.ts';
+import { Bar, SavesChart, minuteOf } from '../parts/charts.tsx';
+import { Card, Facts, Ready, Table } from '../parts/data.tsx';
+import { figure, percent } from '../parts/format.ts';
+import { Button } from '../parts/forms.tsx';
+import { LEVEL_NAMES, Top, upTo } from '../parts/pickers.tsx';
+import { useLoad } from '../state/load.ts';
+import { can, withQuery } from '../state/session.ts';
+import { hasClosed, place, type Batch } from '../state/view.ts';
+import { FirstChoices, SharedAddresses } from './signs.tsx';
+import { Standing } from './standing.tsx';
+
+const BEHIND_SECONDS = 10;
+
+const sharesOf = ({ candidates, filed, unconfirmed }: Counts): VNode => (
+  <Bar whole={candidates} parts={{ filed, unconfirmed }} />
+);
+
+function Totals({ batch, counts }: { batch: Batch; counts: Counts }): VNode {
+  const { candidates, filed, confirmed, notFiled, unconfirmed, broken } = counts;
+  const confirms = batch.counts === 'Confirmed';
+  const tiles = {
+    已填报: (
+      <>
+        {figure(filed)}
+        <small>
+          占 {percent(filed, candidates)}
+          {confirms && `，${figure(confirmed)} 人确认锁定`}
+        </small>
+      </>
+    ),
+    未填报: (
+      <>
+        {figure(notFiled)}
+        <small>
+          {confirms && `${figure(unconfirmed)} 人保存未确认，`}
+          <a href="#/lists/not-filed">查看名单</a>
+        </small>
+      </>
+    ),
+    志愿需要修改: (
+      <>
+        {figure(broken)}
+        <small>{broken > 0 ? <a href="#/lists/broken">查看名单</a> : '都符合现行计划'}</small>
+      </>
+    ),
+    考生总数: figure(candidates),
+  };
+  return (
+    <>
+      <Facts look="tiles" of={tiles} />
+      {sharesOf(counts)}
+    </>
+  );
+}
+
+function Places({ batch, places }: { batch: Batch; places: PlaceProgress[] }): VNode | null {
+  const depth = depthOf(place.value);
+  const level = LEVELS[depth];
+  if (!level || places.length === 0) return null;
+  const confirms = batch.counts === 'Confirmed';
+  const name = (row: PlaceProgress): VNode => (
+    <Button look="text" onClick={() => (place.value = upTo({ ...place.value, ...row }, depth + 1))}>
+      {row[level] || '（未填）'}
+    </Button>
+  );
+  return (
+    <Card title={`各${LEVEL_NAMES[level]}的进度`} aside={<span class="hint">点名称查看下一级</span>}>
+      <Table
+        label="各地进度"
+        rows={places}
+        columns={[
+          [LEVEL_NAMES[level], name, 'tight'],
+          ['进度', sharesOf, 'bar'],
+          ['填报率', (row) => <b>{percent(row.filed, row.candidates)}</b>, 'numeric'],
+          ['已填报', (row) => figure(row.filed), 'numeric'],
+          confirms && ['确认锁定', (row) => figure(row.confirmed), 'numeric'],
+          ['未填报', (row) => figure(row.notFiled), 'numeric'],
+          confirms && ['其中保存未确认', (row) => figure(row.unconfirmed), 'numeric'],
+          ['考生', (row) => figure(row.candidates), 'numeric'],
+        ]}
+      />
+    </Card>
+  );
+}
+
+function Saves({ batch, saves }: { batch: Batch; saves: MinuteSaves[] }): VNode {
+  const total = saves.reduce((sum, each) => sum + each.saves, 0);
+  return (
+    <Card
+      title="每分钟保存次数"
+      aside={
+        <span class="hint">
+          {hasClosed(batch) ? '截止前' : '最近'}一小时共 {figure(total)} 次
+        </span>
+      }
+    >
+      <SavesChart saves={saves} />
+      <details>
+        <summary class="hint">看具体数字</summary>
+        <Table
+          long
+          label="每分钟的数字"
+          rows={[...saves].reverse()}
+          columns={[
+            ['时间', (row) => minuteOf(row.minute)],
+            ['保存次数', (row) => figure(row.saves), 'numeric'],
+          ]}
+        />
+      </details>
+    </Card>
+  );
+}
+
+export function ProgressPage({ batch }: { batch: Batch }): VNode {
+  const progress = useLoad<ProgressView>(withQuery(`/batches/${batch.name}/progress`, place.value), 1500);
+  const importLink = can('province') && <a href="#/import">去导入</a>;
+  return (
+    <>
+      <Top>填报进度</Top>
+      {!batch.planAt && (
+        <Notice tone="warn">
+          {batch.title}还没有招生计划，考生不能填报。{importLink}
+        </Notice>
+      )}
+      <Ready loaded={progress}>
+        {({ counts, places, saves, behindSeconds }) => (
+          <>
+            {behindSeconds > BEHIND_SECONDS && (
+              <Notice tone="busy">统计正在追赶，下面是约 {Math.round(behindSeconds)} 秒前的数字。</Notice>
+            )}
+            <Card title={batch.title} aside={<Standing batch={batch} />}>
+              {counts ? (
+                <Totals batch={batch} counts={counts} />
+              ) : (
+                <p class="empty">这个范围内还没有考生。{importLink}</p>
+              )}
+            </Card>
+            <Saves batch={batch} saves={saves} />
+            <Places batch={batch} places={places} />
+            <div class="pair">
+              {can('province') && <FirstChoices batch={batch} />}
+              {can('desk') && <SharedAddresses batch={batch} />}
+            </div>
+          </>
+        )}
+      </Ready>
+    </>
+  );
+}

@@ -1,0 +1,146 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { Heading } from '../../../web/page/views/parts.tsx';
+import { exactTime } from '../../../web/page/views/time.ts';
+import type { Measure, ThresholdView } from '../../indicators/api.ts';
+import { Card, Ready, Table, Tag } from '../parts/data.tsx';
+import { figure } from '../parts/format.ts';
+import { Button, Failure, Field, FormDialog, Select, type Values } from '../parts/forms.tsx';
+import { batchOptions } from '../parts/pickers.tsx';
+import { useLoad, useWork } from '../state/load.ts';
+import { call } from '../state/session.ts';
+import { batchTitle, type Batch } from '../state/view.ts';
+
+const MEASURES: Record<Measure, string> = {
+  notFiled: '未填报的人数',
+  savesPerMinute: '每分钟保存次数',
+  broken: '志愿需要修改的人数',
+  sharedAddress: '同一地址保存的人数',
+  firstChoicesPerSeat: '某校第一志愿是计划的倍数',
+};
+const DIRECTIONS = { above: '高于', below: '低于' };
+
+type Draft = Partial<ThresholdView> & Record<'batch' | 'measure' | 'direction', string>;
+
+function Editor({ given, onClose }: { given: Draft; onClose: () => void }): VNode {
+  const [picked, setPicked] = useState({ batch: given.batch, measure: given.measure, direction: given.direction });
+  const picker = (name: keyof typeof picked): object => ({
+    value: picked[name],
+    onChange: (value: string) => setPicked({ ...picked, [name]: value }),
+  });
+  function save({ limit, lastHours, recipients = '' }: Values): Promise<void> {
+    const body = {
+      ...picked,
+      limit: Number(limit),
+      lastHours: lastHours ? Number(lastHours) : undefined,
+      recipients: recipients.split(/[\s,，、;；]+/).filter(Boolean),
+    };
+    return call(given.id ? 'PUT' : 'POST', given.id ? `/thresholds/${given.id}` : '/thresholds', body).then(onClose);
+  }
+  return (
+    <FormDialog title={given.id ? '修改告警' : '新建告警'} action="保存" onSubmit={save} onClose={onClose}>
+      <div class="grid halves">
+        <Select label="批次" options={batchOptions()} {...picker('batch')} />
+        <Select label="指标" options={Object.entries(MEASURES)} {...picker('measure')} />
+        <Select label="条件" options={Object.entries(DIRECTIONS)} {...picker('direction')} />
+        <Field
+          label="阈值"
+          name="limit"
+          type="number"
+          step="any"
+          min={0}
+          required
+          defaultValue={String(given.limit ?? '')}
+        />
+      </div>
+      <Field
+        label="只在截止前几小时内检查"
+        name="lastHours"
+        type="number"
+        step="any"
+        min={0}
+        defaultValue={String(given.lastHours ?? '')}
+        hint="不填则整个填报期间都检查。"
+      />
+      <Field
+        label="通知谁"
+        name="recipients"
+        required
+        defaultValue={given.recipients?.join('，')}
+        hint="手机号或邮箱，用逗号隔开。"
+      />
+    </FormDialog>
+  );
+}
+
+export function ThresholdsPage({ batch }: { batch: Batch }): VNode {
+  const loaded = useLoad<ThresholdView[]>('/thresholds', 4000);
+  const [draft, setDraft] = useState<Draft>();
+  const { error, run } = useWork();
+  function close(): void {
+    setDraft(undefined);
+    loaded.reload();
+  }
+  const actions = (row: ThresholdView): VNode => (
+    <>
+      <Button look="text" onClick={() => setDraft(row)}>
+        修改
+      </Button>
+      <Button look="text" onClick={() => run(() => call('DELETE', `/thresholds/${row.id}`).then(loaded.reload))}>
+        删除
+      </Button>
+    </>
+  );
+  const add = (): void => setDraft({ batch: batch.name, measure: 'notFiled', direction: 'above' });
+  return (
+    <>
+      <Heading>告警设置</Heading>
+      <Card
+        title="告警"
+        aside={
+          <Button look="button primary" onClick={add}>
+            新建告警
+          </Button>
+        }
+      >
+        <p class="hint">全省的指标越过阈值时，用短信或邮件通知值班人员。</p>
+        <Failure error={error} />
+        <Ready loaded={loaded}>
+          {(rows) => (
+            <Table
+              label="已设置的告警"
+              rows={rows}
+              empty="还没有告警。例如：截止前 3 小时内，未填报的人数高于 1000。"
+              columns={[
+                ['批次', (row) => batchTitle(row.batch), 'tight'],
+                [
+                  '条件',
+                  (row) => (
+                    <>
+                      {MEASURES[row.measure]}
+                      {DIRECTIONS[row.direction]} <b>{figure(row.limit)}</b>
+                      <small>{row.lastHours ? `截止前 ${row.lastHours} 小时内` : '整个填报期间'}</small>
+                    </>
+                  ),
+                ],
+                ['通知', (row) => row.recipients.join('，')],
+                [
+                  '现在',
+                  (row) =>
+                    row.crossedAt ? (
+                      <Tag tone="bad">{exactTime(row.crossedAt)} 起越过阈值</Tag>
+                    ) : (
+                      <Tag tone="good">没有触发</Tag>
+                    ),
+                  'tight',
+                ],
+                ['操作', actions, 'acts'],
+              ]}
+            />
+          )}
+        </Ready>
+      </Card>
+      {draft && <Editor given={draft} onClose={close} />}
+    </>
+  );
+}
