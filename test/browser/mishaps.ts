@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { planCsv } from '../../cli/demo/index.ts';
 import { card, inspect, says, standing, statusIs, storedForm, typedSchools } from './inspect.ts';
-import { closeBatch, newDevice, newStudent, PLANS, run, updateRoster } from './province.ts';
+import { closeBatchIn, newDevice, newStudent, PLANS, run, updateRoster } from './province.ts';
 import {
   button,
   DESKTOP,
@@ -18,6 +18,9 @@ import {
 } from './student.ts';
 
 const majors = (...schools) => schools.map((school) => ({ school, majors: ['001'] }));
+
+/** Asks at once what the next poll of the season would. */
+const returnToTab = (page) => page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
 
 /** Cuts every save off from its answer. With `delivered`, the server gets the save all the same. */
 async function cutSaves(page, { delivered }) {
@@ -137,8 +140,7 @@ test('a corrected plan reaches an open page, and a confirmed form that it breaks
 
   const corrected = PLANS.schools.filter((row) => row.school !== first.school);
   await run(['plan', 'import', '-', '--batch', 'schools', '--allow-removals'], planCsv(corrected));
-  // Coming back to the tab asks at once what the next poll would.
-  await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
+  await returnToTab(page);
   await says(page.getByRole('alert'), /第 1 志愿.*没有院校代码 0049/);
   await statusIs(page, '已确认');
   await says(page.getByRole('region', { name: '我的志愿' }), /1\s+0049.*2\s+0050/s);
@@ -158,12 +160,12 @@ test('a supplementary round appears only to the candidates on its list', async (
   expect((await save(page)).revision).toBe(1);
 });
 
-test('after the deadline the page resolves each unconfirmed save, and shows exactly what counts', async () => {
+test('after the deadline the page resolves each unconfirmed save, shows what counts, and follows an extension', async () => {
   const [arrived, late] = [(await newStudent(PHONE)).page, (await newStudent(DESKTOP)).page];
   const cuts = [await cutSaves(arrived, { delivered: true }), await cutSaves(late, { delivered: false })];
   await saveIntoTheCut(arrived, '艺术批', cuts[0]);
   await saveIntoTheCut(late, '艺术批', cuts[1]);
-  await closeBatch('closing');
+  await closeBatchIn('closing', 2000);
   await expect.poll(async () => (await storedForm(late, 'closing')).window, { timeout: 60_000 }).toBe('closed');
   for (const cut of cuts) cut.mended = true;
 
@@ -181,4 +183,10 @@ test('after the deadline the page resolves each unconfirmed save, and shows exac
   await inspect(late, 'closed');
   await late.getByRole('link', { name: '操作记录' }).click();
   await says(late.getByRole('main'), '截止后提交（无效）');
+
+  await openBatch(late, '艺术批');
+  await closeBatchIn('closing', 3_600_000);
+  await returnToTab(late);
+  await statusIs(late, '有未保存的修改');
+  expect((await save(late)).revision).toBe(1);
 });

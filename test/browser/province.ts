@@ -85,7 +85,7 @@ export async function stopProvince() {
 
 export const run = (args, input?) => season.run(args, input);
 export const updateRoster = (csv) => season.importRoster(csv);
-export const closeBatch = (name) => season.moveDeadline(name, Date.now() + 2000);
+export const closeBatchIn = (name, ms) => season.moveDeadline(name, Date.now() + ms);
 
 export function nextSlip() {
   const { candidate, password } = slips.shift();

@@ -39,7 +39,8 @@ function suits(row: PlanRow, studies: Studies): boolean {
 function testOfRow(word: string, code: string, { name }: School): ((row: PlanRow) => boolean)[] {
   const schoolName = name.toUpperCase();
   if (word === code || schoolName.includes(word)) return [];
-  const rest = word.startsWith(schoolName) ? word.slice(schoolName.length) : word;
+  const [bareName = ''] = schoolName.split(/[(（]/, 1);
+  const rest = word.startsWith(bareName) ? word.slice(bareName.length) : word;
   const afterCode = word.startsWith(code) ? word.slice(code.length) : word;
   const latin = /[A-Z]/.test(rest);
   return [

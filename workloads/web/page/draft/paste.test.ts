@@ -32,6 +32,7 @@ test.each([
   ['serial numbers and dropped zeros', '1\t1\t1\t1\t2\t服从\n2\t2\t3\t21\t\t不服从'],
   ['school and group in one', '0001[01]\t001\t002\t服从\n000203\t021'],
   ['a header', '序号\t院校代码\t专业组代码\t专业代码1\t专业代码2\t服从调剂\n1\t1\t1\t1\t2\t是\n2\t2\t3\t21\t\t否'],
+  ['a major a line', '0001\t01\t001\t是\n0001\t01\t002\t是\n0002\t03\t021\t否'],
   ['majors in one cell', '院校专业组代码\t专业代码\t是否调剂\n000101\t001、002\t√\n000203\t021\t'],
 ])('groups with %s give the same choices', (_, text) => {
   expect(read(text, GROUP)).toEqual(['0001 01 001 002 服从', '0002 03 021']);

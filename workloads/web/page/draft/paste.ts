@@ -1,5 +1,5 @@
 import { dsvFormat } from 'd3-dsv';
-import { normalizeCode } from '../../../rules/check.ts';
+import { identityOf, normalizeCode } from '../../../rules/check.ts';
 import type { Choice } from '../../../rules/form.ts';
 import type { CodeWidths } from '../../../rules/lookup.ts';
 import { CODE } from '../../../rules/plan.ts';
@@ -37,9 +37,17 @@ export function readPaste(text: string, limits: Limits, widths: CodeWidths): Pas
     if (reading === null) return;
     const choice = typeof reading === 'string' ? reading : complete(reading, limits, widths);
     if (typeof choice === 'string') pasted.problems.push(`第 ${body[index]?.number} 行：${choice}`);
-    else pasted.choices.push(choice);
+    else append(pasted.choices, choice, limits);
   });
   return pasted;
+}
+
+/** Rows filtered out of a plan hold one major each, so neighbours from one group or school are one choice. */
+function append(choices: Choice[], choice: Choice, { shape }: Limits): void {
+  const last = choices[choices.length - 1];
+  const continues = last && shape !== 'Major' && identityOf(last, shape) === identityOf(choice, shape);
+  if (continues && choice.majors.length === 1) last.majors.push(...choice.majors);
+  else choices.push(choice);
 }
 
 function linesOf(text: string): Line[] {
