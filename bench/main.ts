@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { arch, availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -110,6 +110,9 @@ async function measure(): Promise<void> {
   jobs.export = await timeCommand(province, program, ['export', '--batch', BATCH, '--out', '-']);
 }
 
+for (const tool of ['cc', 'wrk']) {
+  if (spawnSync(tool, ['--version']).error) new Command().error(`Install ${tool}: on Debian, apt-get install gcc wrk.`);
+}
 try {
   say('Building');
   execFileSync('npm', ['run', '-s', 'build'], { cwd: here('..'), stdio: ['ignore', 2, 2] });

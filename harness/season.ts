@@ -64,7 +64,7 @@ export class RunningSeason {
   readonly #options: StartOptions;
   #child?: ChildProcess;
 
-  private constructor(yaml: string | undefined, options: StartOptions) {
+  constructor(yaml: string | undefined, options: StartOptions) {
     this.#options = options;
     if (yaml !== undefined) writeFileSync((this.#file = join(this.dir, 'given.yaml')), yaml);
   }

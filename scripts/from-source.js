@@ -3,4 +3,5 @@ import { installPackages } from './setup/packages.js';
 
 await installPackages();
 await import('tsx');
-if (process.argv[2] === 'up') await (await import('./setup/season.js')).prepareSeason();
+if (process.argv[2] === 'up' || /(drill|bench).main\.ts$/.test(process.argv[1]))
+  await (await import('./setup/season.js')).prepareSeason();

@@ -3,6 +3,7 @@ import { isFlushRunning } from '../../workloads/database/flush-lock.ts';
 import { openRequests } from '../../workloads/database/requests.ts';
 import { listArchive } from '../../workloads/files/archive/segment.ts';
 import { replayArchive } from '../../workloads/office/replay.ts';
+import { replayStaff } from '../../workloads/office/staff/archive.ts';
 import { keepTrying } from '../../workloads/process/keep-trying.ts';
 import { UserError } from '../../workloads/process/user-error.ts';
 import { onSeason, showProgress, type SeasonOptions } from '../on-season.ts';
@@ -22,6 +23,7 @@ export async function replay(folder: string, options: SeasonOptions): Promise<vo
   await onSeason(options, async ({ database }) => {
     const { facts, added, faults } = await replayArchive(database, { folder, archive }, showProgress());
     console.log(`Read ${facts} facts from ${archive.segments.length} segments; ${added} were new.`);
+    faults.push(...(await replayStaff(database, folder)));
     await cacheHasFollowed(database);
     if (faults.length > 0) throw new UserError(['The rebuilt database may be incomplete:', ...faults].join('\n'));
   });

@@ -2,7 +2,10 @@ import { existsSync, renameSync, statSync } from 'node:fs';
 import { format, parse } from 'node:path';
 import { writePasswords } from '../../workloads/files/export/passwords.ts';
 import { describeProblems } from '../../workloads/files/problem.ts';
-import { applyRoster, initialPasswords, previewRoster } from '../../workloads/office/roster-import.ts';
+import { describeColumns } from '../../workloads/files/table/header.ts';
+import { commitRoster } from '../../workloads/office/roster-commit.ts';
+import { initialPasswords, previewRoster } from '../../workloads/office/roster-import.ts';
+import { COMMAND } from '../../workloads/office/staff/audit.ts';
 import { UserError } from '../../workloads/process/user-error.ts';
 import { onSeason, showProgress, type SeasonOptions } from '../on-season.ts';
 import { openInput, reporterFor, writeOutput } from '../streams.ts';
@@ -23,8 +26,10 @@ export async function importRoster(file: string, options: SeasonOptions & { pass
   const report = reporterFor(out);
   const progress = showProgress();
   await onSeason(options, async (office) => {
-    const preview = await previewRoster(office, input, progress);
-    if (preview.columns) report(preview.columns);
+    const preview = await previewRoster(office, input, progress, {
+      ...options,
+      onColumns: (columns) => report(describeColumns(columns)),
+    });
     if (preview.problems.length > 0) throw new UserError(`没有导入：\n${describeProblems(preview.problems)}`);
 
     // Passwords first: a candidate must never exist whose password nobody has.
@@ -33,7 +38,7 @@ export async function importRoster(file: string, options: SeasonOptions & { pass
       if (aside) report(`原来的 ${out} 已改名为 ${aside}。两个文件里都有的考生，以新文件为准。`);
       await writeOutput(out, (stream) => writePasswords(stream, initialPasswords(preview)));
     }
-    await applyRoster(office, preview, { by: 'office' }, progress);
+    await commitRoster(office, preview, COMMAND, progress);
     report(`新增 ${preview.added} 名考生，更新 ${preview.updated} 名，${preview.unchanged} 名没有变化。`);
   });
 }

@@ -13,7 +13,7 @@ async function observeNode(member: Node['member'], redis: Redis): Promise<Node> 
   const [states, [, linkUser = ''], alive] = await Promise.all([
     readPartitions(redis, heldPartitions(view)),
     redis.config('GET', 'masteruser') as Promise<string[]>,
-    partitions.length > 0 ? heartbeats({ redis, partitions }).catch(() => undefined) : undefined,
+    partitions.length > 0 ? heartbeats({ redis, partitions }, 'keeper', '').catch(() => undefined) : undefined,
   ]);
   return { ...view, member, states, linkUser, flushing: alive?.has('flush') ?? false };
 }

@@ -5,17 +5,22 @@ import { migrate } from '../database/migrate.ts';
 import type { Log } from '../process/log.ts';
 import { serveProbes } from '../process/probes.ts';
 import { repeat } from '../process/repeat.ts';
-import { pause, shutdownSignal } from '../process/shutdown.ts';
+import { shutdownSignal } from '../process/shutdown.ts';
 import { holdTenure } from './tenure.ts';
 
-/** Runs start each minute, so two minutes and a little leave a successor waiting even if one start is missed. */
-const LIFETIME_MS = 130_000;
+/**
+ * Runs start each minute and wait for most of two, so a successor is always at the lock. The turn is the longer, so
+ * that two runs which started together do not end together.
+ */
+const WAIT_MS = 110_000;
+const TURN_MS = 130_000;
 
 export async function main(log: Log): Promise<void> {
   const stop = shutdownSignal();
   const retirement = new AbortController();
-  void pause(LIFETIME_MS, stop).then(() => retirement.abort());
-  const retire = retirement.signal;
+  const retire = AbortSignal.any([stop, retirement.signal]);
+  const waiting = setTimeout(() => retirement.abort(), WAIT_MS);
+  let turn: NodeJS.Timeout | undefined;
   const database = new Database();
   let failure: unknown;
   await serveProbes(() => failure === undefined);
@@ -25,6 +30,8 @@ export async function main(log: Log): Promise<void> {
     failure = undefined;
     const lock = await takeFlushLock(database, retire);
     if (!lock) return;
+    clearTimeout(waiting);
+    turn ??= setTimeout(() => retirement.abort(), TURN_MS);
     // Opened only now: a waiting run costs the cache nothing, and a holder starts from a fresh view of it.
     const cache = await Cache.open();
     try {

@@ -8,7 +8,6 @@ import type { InitialPassword } from '../files/export/passwords.ts';
 import type { Problem } from '../files/problem.ts';
 import { applyRosterRow } from '../files/roster/apply.ts';
 import { readRoster, type RosterRow } from '../files/roster/read.ts';
-import { describeColumns } from '../files/table/header.ts';
 import { UserError } from '../process/user-error.ts';
 import { peekStates, transactAll } from './bulk.ts';
 import type { Office, Progress } from './context.ts';
@@ -22,8 +21,6 @@ export interface RosterPreview {
   updated: number;
   unchanged: number;
   problems: Problem[];
-  /** How the columns were understood. */
-  columns: string;
   /** The changes, compressed some thousands at a time: a whole province must fit in little memory. */
   chunks: Buffer[];
 }
@@ -56,14 +53,11 @@ export async function previewRoster(
   office: Office,
   input: Readable,
   progress: Progress,
-  options: Parameters<typeof readRoster>[1] = {},
+  options: Parameters<typeof readRoster>[1],
 ): Promise<RosterPreview> {
-  const preview: RosterPreview = { added: 0, updated: 0, unchanged: 0, problems: [], columns: '', chunks: [] };
+  const preview: RosterPreview = { added: 0, updated: 0, unchanged: 0, problems: [], chunks: [] };
   const rows: RosterRow[] = [];
-  for await (const item of readRoster(input, {
-    ...options,
-    onColumns: (columns) => (preview.columns = describeColumns(columns)),
-  })) {
+  for await (const item of readRoster(input, options)) {
     if ('message' in item) preview.problems.push(item);
     else rows.push(item);
     if (preview.problems.length >= MAX_PROBLEMS) break;

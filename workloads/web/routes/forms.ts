@@ -1,3 +1,4 @@
+import compression from 'compression';
 import { Router, type Request, type Response } from 'express';
 import { z } from 'zod';
 import { isoTime, operationOf } from '../../cache/fact.ts';
@@ -111,7 +112,7 @@ async function view(web: Web, request: FormRequest, response: Response): Promise
 export function formRoutes(web: Web): Router {
   return Router()
     .put('/:batch/form', (request, response) => save(web, request, response))
-    .get('/:batch/form', (request, response) => view(web, request, response))
+    .get('/:batch/form', compression({ level: 1 }), (request: FormRequest, response) => view(web, request, response))
     .post('/:batch/form/confirm', (request, response) => lock(web, 'confirm', request, response))
     .post('/:batch/form/unlock', (request, response) => lock(web, 'unlock', request, response));
 }
