@@ -3,7 +3,6 @@ export const FAILURES = [
   'primary-down',
   'replica-down',
   'no-second-disk',
-  'cache-lost',
   'cache-memory-full',
   'cache-disk-full',
   'postgres-down',

@@ -94,7 +94,7 @@ export function judgeCache(sight: Sight): Finding[] {
   if (archived) return [];
   if (cache) return [primaries, copies, memory, disks, processes, clocks].flatMap((check) => check(sight, cache));
   return unsafe(
-    'cache-lost',
+    'primary-down',
     'No part of the cache is serving, so students can neither sign in nor save.',
     'Bring the cache pods back, and keep their volumes: the latest saves may be there and nowhere else.',
   );

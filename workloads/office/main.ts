@@ -13,6 +13,8 @@ import { openOffice, type Office } from './context.ts';
 import { Plans } from './desk/look-up.ts';
 import { Jobs } from './jobs/jobs.ts';
 import { Scratch } from './jobs/scratch.ts';
+import { readOrder, untilOrdered } from './purge/order.ts';
+import { runPurgedOffice } from './purge/purged-office.ts';
 import type { Console } from './routes/route.ts';
 import { runSignals } from './signals.ts';
 import { ensureAdministrator } from './staff/accounts.ts';
@@ -34,14 +36,16 @@ async function openConsole(shared: Office, stop: AbortSignal): Promise<Console> 
 }
 
 export async function main(log: Log): Promise<void> {
-  const stop = shutdownSignal();
+  const shutdown = shutdownSignal();
   const office = await openOffice();
   const { database } = office;
   const [folder, firstPassword] = [setting('ZHIYUAN_ARCHIVE_DIR'), setting('ZHIYUAN_ADMIN_PASSWORD')];
+  const stop = untilOrdered(folder, shutdown);
   const [archiver, staffArchiver] = [new Archiver(database, folder, log), new StaffArchiver(database, folder, log)];
   const staffConsole = await openConsole(office, stop);
   let ready = false;
-  await serveProbes(() => ready && !stop.aborted);
+  const isPurged = (): boolean => readOrder(folder)?.done !== undefined;
+  await serveProbes(() => (ready || stop.aborted) && !shutdown.aborted, { '/purged': isPurged });
 
   async function tendStaff(): Promise<void> {
     // Each time, because Postgres may have come back empty.
@@ -69,10 +73,11 @@ export async function main(log: Log): Promise<void> {
     repeat(SWEEP_MS, stop, log, 'old files and slips are not being removed', sweep),
     runSignals(office, log, stop),
   ]);
+  await staffConsole.scratch.close();
+  if (readOrder(folder)) return runPurgedOffice(database, folder, log, shutdown);
   // Flush outlives this pod by a moment at most, so one more round leaves the archive whole.
   await Promise.all([
     archiver.round().catch((err: unknown) => log.warn({ err }, 'the last facts are not archived yet')),
     staffArchiver.round().catch((err: unknown) => log.warn({ err }, 'the last audit entries are not archived yet')),
-    staffConsole.scratch.close(),
   ]);
 }

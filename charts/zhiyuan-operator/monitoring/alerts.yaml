@@ -22,7 +22,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: No shard of {{ $labels.namespace }}/{{ $labels.season }} is serving.
-          runbook_url: docs/failures.md#cache-lost
+          runbook_url: docs/failures.md#primary-down
 
       # Longer than the restart of one pod.
       - alert: ZhiyuanCopyMissing
