@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Command, Option } from 'commander';
 import { stringify } from 'yaml';
+import { benchIndicators } from './indicators.ts';
 import { bytesPerCandidate, timeCommand, timeReload, timeSeal, type Job } from './jobs.ts';
 import { BATCH, Province } from './province.ts';
 import { REFERENCES, References } from './references.ts';
@@ -93,7 +94,7 @@ async function measureSaves(province: Province): Promise<void> {
   for (const step of cleanUp.splice(before).reverse()) await step();
 }
 
-async function measure(): Promise<void> {
+async function measureSeason(): Promise<void> {
   const { only, seconds } = options;
   const { province, rosterImport, cacheBytes } = await stock(options.candidates);
   report.cacheBytesPerCandidate = cacheBytes;
@@ -119,7 +120,12 @@ try {
   execFileSync('cc', ['-shared', '-fPIC', '-O2', '-o', preload.LD_PRELOAD, here('slow-fsync.c')]);
   // Postgres may run as another user.
   chmodSync(scratch, 0o755);
-  await measure();
+  if (options.soak > 0 || options.only.some((part) => part !== 'indicators')) await measureSeason();
+  for (const step of cleanUp.splice(1).reverse()) await step();
+  if (options.only.includes('indicators')) {
+    say('Indicators');
+    report.indicators = await benchIndicators({ candidates: options.candidates, seconds: 3 * options.seconds });
+  }
 } finally {
   for (const step of cleanUp.reverse()) await step();
   console.log(options.json ? JSON.stringify(report) : stringify(report));

@@ -53,6 +53,15 @@ export class Cache {
     return node;
   }
 
+  /** For bulk reads, which may be a moment behind: a replica that has a live link, or else the primary itself. */
+  copyOf(primary: CacheNode): CacheNode {
+    const follows = ({ view, redis }: CacheNode): boolean =>
+      redis.status === 'ready' &&
+      view?.info.master_link_status === 'up' &&
+      view.self.primaryId === primary.view?.self.id;
+    return this.nodes.find(follows) ?? primary;
+  }
+
   close(): void {
     this.#closed.abort();
     for (const node of this.nodes) node.close();

@@ -29,6 +29,8 @@ export function connect({ host, port }: Address, login: Login, autoPipeline = fa
     port,
     ...login,
     protocol: 2,
+    // Lets a replica answer reads. Writes, and so every save, still fail there.
+    readOnly: true,
     disableClientInfo: true,
     enableOfflineQueue: false,
     autoResendUnfulfilledCommands: false,

@@ -26,11 +26,11 @@ export interface PartitionState {
 /** Works on a replica too. */
 export async function readPartitions(redis: Redis, partitions: readonly number[]): Promise<PartitionState[]> {
   const fields = ['rules', 'mark', 'format', 'last', 'flushed', 'drained', 'backlog', 'candidates'];
-  const pipeline = redis.pipeline().readonly();
+  const pipeline = redis.pipeline();
   for (const partition of partitions) pipeline.hmget(keysOf(partition).meta, ...fields);
-  const replies = await results<(string | null)[][]>(pipeline.readwrite());
+  const replies = await results<(string | null)[][]>(pipeline);
   return partitions.map((partition, index) => {
-    const [rules = null, mark = null, ...numbers] = replies[index + 1] ?? [];
+    const [rules = null, mark = null, ...numbers] = replies[index] ?? [];
     const [format = 0, last = 0, flushed = 0, drained = 0, backlog = 0, candidates = 0] = numbers.map(Number);
     return { partition, rules, mark, format, last, flushed, drained, backlog, candidates };
   });

@@ -18,7 +18,7 @@ if [ -e $manifest ] && ! redis-check-aof $manifest >/dev/null 2>&1; then
   redis-check-aof $manifest >/dev/null 2>&1 || rm -rf appendonlydir
 fi
 
-everyone='+info +time +cluster|info +cluster|nodes +readonly +readwrite +multi +exec +eval +hget +hmget +hgetall +hset +hincrby +hdel'
+everyone='+info +time +cluster|info +cluster|nodes +readonly +multi +exec +eval +hget +hmget +hgetall +hset +hincrby +hdel'
 staff='+cluster|getkeysinslot +xrange +xlen'
 
 # The settings go through standard input, which keeps the password out of the process list.

@@ -18,7 +18,7 @@ export function* chunks<Item>(items: readonly Item[], size = 500): Generator<Ite
 }
 
 /** Compares the latest facts of the same candidates. Facts after `settled` are on their way through the journal. */
-export function differenceOf(inCache: readonly Fact[], inDatabase: readonly Fact[], settled: number): Difference {
+function differenceOf(inCache: readonly Fact[], inDatabase: readonly Fact[], settled: number): Difference {
   const keyOf = (fact: Fact): string => `${fact.candidate} ${fact.record}`;
   const unmatched = new Map(inDatabase.map((fact) => [keyOf(fact), fact]));
   const onlyInCache: Fact[] = [];
@@ -37,17 +37,25 @@ function isSame(a: Fact, b: Fact): boolean {
   return a.time === b.time && a.operation === b.operation && a.state === b.state;
 }
 
+export async function compareCandidates(
+  redis: Redis,
+  database: Queryable,
+  partition: number,
+  candidates: string[],
+): Promise<Difference> {
+  const [settled = 0] = (await readPartitions(redis, [partition])).map(settledTime);
+  // Postgres first: a save between the two reads then looks like one that is still in the journal.
+  const inDatabase = await latestFacts(database, candidates);
+  return differenceOf(await readRecords(redis, candidates), inDatabase, settled);
+}
+
 /** Compares one partition, some candidates at a time, while saves go on. */
 export async function* comparePartition(
   redis: Redis,
   database: Queryable,
   partition: number,
 ): AsyncGenerator<Difference> {
-  const [settled = 0] = (await readPartitions(redis, [partition])).map(settledTime);
   const listed = await Promise.all([listCandidates(redis, partition), candidatesChangedSince(database, partition, 0)]);
-  for (const candidates of chunks([...new Set(listed.flat())])) {
-    // Postgres first: a save between the two reads then looks like one that is still in the journal.
-    const inDatabase = await latestFacts(database, candidates);
-    yield differenceOf(await readRecords(redis, candidates), inDatabase, settled);
-  }
+  for (const candidates of chunks([...new Set(listed.flat())]))
+    yield compareCandidates(redis, database, partition, candidates);
 }

@@ -1,5 +1,6 @@
 import type { Redis } from 'ioredis';
 import { Counter } from 'prom-client';
+import type { CacheNode } from '../cache/cache-node.ts';
 import { journalLength, noteDrained, readJournal, trimJournal, type PartitionState } from '../cache/partition.ts';
 import { oldestUnarchived } from '../database/archive.ts';
 import { insertFacts, insertJournal } from '../database/facts.ts';
@@ -14,11 +15,14 @@ const KEEP_MICROS = 60e6;
 const KEEP_BELOW_MEMORY = 0.75;
 
 /** Copies the oldest undrained entries into Postgres with one commit, and only then says so in the cache. */
-export async function drain({ lock }: Flush, redis: Redis, states: readonly PartitionState[]): Promise<void> {
+export async function drain({ lock, cache }: Flush, node: CacheNode, states: readonly PartitionState[]): Promise<void> {
+  const { redis } = node;
   const limit = Math.ceil(FACTS_PER_COMMIT / states.length);
   const journals = await Promise.all(
     states.map(({ partition, drained }) => readJournal(redis, partition, drained, limit)),
   );
+  // Its successor may be loading by now, and would miss a commit that came after.
+  if (!cache.primaries.includes(node)) return;
   const facts = journals.flat();
   await insertJournal(lock, facts);
   factsFlushed.inc(facts.length);

@@ -76,7 +76,7 @@ export async function shardRound(flush: Flush, node: CacheNode, thorough: boolea
   // Draining a partition of which Postgres has lost facts would hide the gap.
   const level = loaded.filter((state) => !lost(state));
   const waiting = level.filter((state) => state.backlog > 0);
-  if (waiting.length > 0) await drain(flush, node.redis, waiting);
+  if (waiting.length > 0) await drain(flush, node, waiting);
 
   const more = [waiting.some((state) => state.backlog > 200)];
   if (loaded.length < states.length) more.push(await load(flush, node, flushed));

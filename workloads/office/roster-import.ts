@@ -8,6 +8,7 @@ import type { InitialPassword } from '../files/export/passwords.ts';
 import type { Problem } from '../files/problem.ts';
 import { applyRosterRow } from '../files/roster/apply.ts';
 import { readRoster, type RosterRow } from '../files/roster/read.ts';
+import type { TableOptions } from '../files/table/read.ts';
 import { UserError } from '../process/user-error.ts';
 import { peekStates, transactAll } from './bulk.ts';
 import type { Office, Progress } from './context.ts';
@@ -53,7 +54,7 @@ export async function previewRoster(
   office: Office,
   input: Readable,
   progress: Progress,
-  options: Parameters<typeof readRoster>[1],
+  options: TableOptions,
 ): Promise<RosterPreview> {
   const preview: RosterPreview = { added: 0, updated: 0, unchanged: 0, problems: [], chunks: [] };
   const rows: RosterRow[] = [];

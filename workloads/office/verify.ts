@@ -3,7 +3,7 @@ import type { Fact } from '../cache/fact.ts';
 import { PARTITIONS } from '../cache/keys.ts';
 import { latestDocumentTimes } from '../database/documents.ts';
 import { caughtUp } from '../flush/caught-up.ts';
-import { comparePartition } from '../flush/compare.ts';
+import { compareCandidates, comparePartition } from '../flush/compare.ts';
 import { keepTrying } from '../process/keep-trying.ts';
 import { UserError } from '../process/user-error.ts';
 import type { Office, Progress } from './context.ts';
@@ -37,10 +37,17 @@ export async function verifySeason(office: Office, progress: Progress): Promise<
     );
   };
   for (const partition of PARTITIONS) {
-    for await (const difference of comparePartition(cache.primaryOf(partition).redis, database, partition)) {
-      result.records += difference.records;
-      note(difference.onlyInCache, 'Postgres');
-      note(difference.onlyInDatabase, 'cache');
+    const primary = cache.primaryOf(partition);
+    for await (const scanned of comparePartition(cache.copyOf(primary).redis, database, partition)) {
+      result.records += scanned.records;
+      // The replica is scanned, to spare the primary. It may lag, so the primary has the last word.
+      const suspects = new Set([...scanned.onlyInCache, ...scanned.onlyInDatabase].map(({ candidate }) => candidate));
+      if (suspects.size === 0) continue;
+      const { onlyInCache, onlyInDatabase } = await compareCandidates(primary.redis, database, partition, [
+        ...suspects,
+      ]);
+      note(onlyInCache, 'Postgres');
+      note(onlyInDatabase, 'cache');
     }
     progress('Comparing partitions', partition + 1, PARTITIONS.length);
   }

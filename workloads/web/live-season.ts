@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { CacheNode } from '../cache/cache-node.ts';
 import type { Cache } from '../cache/cache.ts';
 import { RULES, contentOf, documentTimes, getDocument, heartbeats, planName, type Shard } from '../cache/documents.ts';
 import { indexPlan, type Plan, type PlanRow } from '../rules/plan.ts';
@@ -51,14 +52,17 @@ export class LiveSeason {
     await Promise.any(this.#cache.primaries.map((shard) => this.#refreshFrom(shard)));
   }
 
-  async #refreshFrom(shard: Shard): Promise<void> {
+  async #refreshFrom(shard: CacheNode): Promise<void> {
     const [times, [seconds, micros]] = await Promise.all([documentTimes(shard), shard.redis.time()]);
     this.#clockOffset = Number(seconds) * 1000 + Math.floor(Number(micros) / 1000) - Date.now();
     const missing = (): string[] =>
       [...times]
         .filter(([name, time]) => !name.startsWith('seal:') && time > (this.#times.get(name) ?? 0))
         .map(([name]) => name);
-    for (const name of missing()) await this.#load(shard, name);
+    // A plan is megabytes. The primary is asked only for what its replica turns out not to have yet.
+    for (const { redis } of [this.#cache.copyOf(shard), shard]) {
+      for (const name of missing()) await this.#load({ redis, partitions: shard.partitions }, name);
+    }
     this.ready ||= this.#rules !== undefined && missing().length === 0;
     // `plan import` waits until every pod's note names the new plan.
     await heartbeats(shard, this.#id, JSON.stringify(Object.fromEntries(this.#times)));
@@ -67,7 +71,8 @@ export class LiveSeason {
   async #load(shard: Shard, name: string): Promise<void> {
     if (this.#loading.has(name)) return;
     this.#loading.add(name);
-    const document = await getDocument(shard, name).finally(() => this.#loading.delete(name));
+    const document = await getDocument(shard, name).catch(() => undefined);
+    this.#loading.delete(name);
     if (!document || document.time <= (this.#times.get(name) ?? 0)) return;
     if (name === RULES) this.#rules = contentOf<SeasonRules>(document);
     else

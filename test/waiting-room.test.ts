@@ -1,0 +1,98 @@
+import { createHmac } from 'node:crypto';
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import { pino } from 'pino';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { keysOf } from '../cli/up/folder.ts';
+import { onDatabase } from '../drill/stage.ts';
+import { plainForm, plainSeason } from '../harness/plain-season.ts';
+import type { Slip } from '../harness/season.ts';
+import { CHOSEN_PASSWORD, Student } from '../harness/student.ts';
+import { until } from '../harness/until.ts';
+import { createApp } from '../workloads/web/app.ts';
+import { openWeb } from '../workloads/web/open.ts';
+import { stockedSeason, type StockedSeason } from './support/season.ts';
+
+const stop = new AbortController();
+let season: StockedSeason;
+let pods: Awaited<ReturnType<typeof startPod>>[];
+let signedIn: Student;
+
+/** A web pod in this process, so that the test can say how much hashing it has in hand. */
+async function startPod() {
+  const log = pino({ level: 'silent' });
+  const web = await openWeb(log, stop.signal);
+  const backlog = vi.spyOn(web.hasher, 'backlogSeconds', 'get').mockReturnValue(4);
+  const server = createApp(web, { proxyHops: 0, secure: false }, log).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  await until('the pod is ready', () => web.season.ready);
+  stop.signal.addEventListener('abort', () => [server.close(), web.cache.close()]);
+  return { web, backlog, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+}
+
+beforeAll(async () => {
+  season = await stockedSeason(plainSeason({ cache: { shards: 1, replicas: 0 } }));
+  signedIn = await season.nextStudent();
+  await season.moveDeadline('main', Math.floor(Date.now() / 1000) * 1000 + 119_000);
+  const password = createHmac('sha256', keysOf(season.dir).cachePassword).update('web').digest('hex');
+  const settings = { ...season.environment, ZHIYUAN_CACHE_USER: 'web', ZHIYUAN_CACHE_PASSWORD: password };
+  for (const [name, value] of Object.entries(settings)) vi.stubEnv(name, value);
+  await season.takeDown(['web-0'], 'SIGTERM');
+  pods = [await startPod(), await startPod()];
+});
+afterAll(async () => {
+  stop.abort();
+  await season.stop();
+});
+
+function newcomer(slip: Slip = season.nextSlip()) {
+  const student = new Student('', slip.candidate);
+  const knock = (pod: number) => {
+    student.site = { url: pods[pod].url };
+    return student.call('POST', '/api/session', { candidateNumber: slip.candidate, password: slip.password });
+  };
+  return { student, knock };
+}
+
+test('newcomers queue in order across pods, those who are signed in do not, and the wait is on record', async () => {
+  const queue = [newcomer(), newcomer(), newcomer()];
+  for (const [index, { knock }] of queue.entries()) {
+    const { status, body, headers } = await knock(index % 2);
+    expect([status, body.place, headers['retry-after']]).toEqual([202, index + 1, '1']);
+    expect(body.waitSeconds).toBeGreaterThan(0);
+  }
+  expect((await queue[1].knock(0)).body.place).toBe(2);
+
+  const ticket = queue[0].student.cookies.get('zhiyuan-ticket') ?? '';
+  const [borrower, forger] = [newcomer(), newcomer()];
+  borrower.student.cookies.set('zhiyuan-ticket', ticket);
+  forger.student.cookies.set('zhiyuan-ticket', ticket.replace(queue[0].student.candidate, forger.student.candidate));
+  expect([(await borrower.knock(0)).body.place, (await forger.knock(1)).body.place]).toEqual([4, 5]);
+
+  signedIn.site = { url: pods[0].url };
+  expect((await signedIn.save('main', 0, plainForm(1))).status).toBe(200);
+  const later = vi.spyOn(pods[0].web.season, 'now', 'get').mockReturnValue(Date.now() + 21 * 60_000);
+  expect((await signedIn.read('main')).body.code).toBe('session_idle');
+  const renewal = { candidateNumber: signedIn.candidate, password: CHOSEN_PASSWORD };
+  expect((await signedIn.call('POST', '/api/session', renewal)).status).toBe(200);
+  later.mockRestore();
+
+  // One pod has room for one more, once.
+  const { hasher, room } = pods[1].web;
+  vi.spyOn(hasher, 'perSecond', 'get').mockReturnValue(1);
+  pods[1].backlog.mockReturnValueOnce(0.5);
+  await until('both pods know that one is admitted', () => room.waiting === 4 && pods[0].web.room.waiting === 4);
+  expect([(await queue[1].knock(0)).body.place, (await queue[0].knock(0)).status]).toEqual([1, 200]);
+
+  const waited = async () =>
+    (
+      await onDatabase(season, (database) =>
+        database.query(`SELECT DISTINCT candidate FROM facts WHERE record = 'waiting'`),
+      )
+    ).rowCount;
+  await until('all five waits are in Postgres', async () => (await waited()) === 5);
+
+  for (const { backlog } of pods) backlog.mockRestore();
+  await until('the room is empty', () => pods.every(({ web }) => !web.room.mustQueue));
+  expect([(await forger.knock(0)).status, (await newcomer().knock(1)).status]).toEqual([200, 200]);
+});
