@@ -12,12 +12,17 @@ export interface Draft {
   lookups: string[];
 }
 
+/** JSON with its keys in one order, so that equal forms are equal text. */
+export function textOf(choices: Choice[]): string {
+  return JSON.stringify(choices, ['school', 'group', 'majors', 'acceptsReassignment']);
+}
+
 export function draftOf(choices: Choice[], word: string): Draft {
   const codes = choices.map(encodeLookup).sort();
   const lookups: string[] = [];
   while (codes.length > 0) lookups.push(codes.splice(0, MAX_LOOKUPS).join());
   return {
-    versions: [JSON.stringify(choices), JSON.stringify([...choices].reverse())],
+    versions: [textOf(choices), textOf([...choices].reverse())],
     word,
     schools: choices.slice(0, 10).map(({ school }) => school),
     lookups,

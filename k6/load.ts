@@ -73,34 +73,35 @@ function arrivals(shares: [string, number][], { users, seconds, rate, think }: S
   };
 }
 
-export const LOADS = {
-  smoke: ({ users: [students = 20] = [], think = 0.05 }): Load => ({
+function smoke({ users, think = 0.05 }: Partial<Settings>): Load {
+  const students = users?.[0] ?? 20;
+  return {
     executor: { executor: 'shared-iterations', vus: Math.min(5, students), iterations: students, maxDuration: '1h' },
     steps: [{ label: `${students} students`, seconds: 0 }],
     candidates: students,
     think,
     firstSignIn: true,
-  }),
+  };
+}
 
-  ladder: ({ users = [200, 500, 1000, 1500, 2000, 2500], seconds = 300, think = 1 }): Load => ({
-    ...crowd(users, seconds, think),
-    steps: users.map((count) => ({ label: `${count} users`, seconds })),
-  }),
+function ladder({ users = [200, 500, 1000, 1500, 2000, 2500], seconds = 300, think = 1 }: Partial<Settings>): Load {
+  return { ...crowd(users, seconds, think), steps: users.map((count) => ({ label: `${count} users`, seconds })) };
+}
 
-  opening: ({ users = [], seconds = 300, rate = 20, think = 0.5 }): Load => ({
-    ...arrivals([[`${rate} arrivals/s`, 1]], { users, seconds, rate, think }),
-    firstSignIn: true,
-  }),
+function opening({ users = [], seconds = 300, rate = 20, think = 0.5 }: Partial<Settings>): Load {
+  return { ...arrivals([[`${rate} arrivals/s`, 1]], { users, seconds, rate, think }), firstSignIn: true };
+}
 
-  deadline: ({ users = [], seconds = 300, rate = 60, think = 0.25 }): Load => {
-    const shares = Object.entries({ calm: 0.1, rise: 1, peak: 1, fall: 0.1 });
-    return { ...arrivals(shares, { users, seconds, rate, think }), firstSignIn: false };
-  },
+function deadline({ users = [], seconds = 300, rate = 60, think = 0.25 }: Partial<Settings>): Load {
+  const shares = Object.entries({ calm: 0.1, rise: 1, peak: 1, fall: 0.1 });
+  return { ...arrivals(shares, { users, seconds, rate, think }), firstSignIn: false };
+}
 
-  soak: ({ users: [users = 500] = [], seconds = 3600, think = 1 }): Load => ({
-    ...crowd([users], seconds, think),
-    steps: [1, 2, 3, 4, 5, 6].map((part) => ({ label: `part ${part} of 6`, seconds: seconds / 6 })),
-  }),
-} satisfies Record<string, (settings: Partial<Settings>) => Load>;
+function soak({ users = [500], seconds = 3600, think = 1 }: Partial<Settings>): Load {
+  const steps = [1, 2, 3, 4, 5, 6].map((part) => ({ label: `part ${part} of 6`, seconds: seconds / 6 }));
+  return { ...crowd(users.slice(0, 1), seconds, think), steps };
+}
+
+export const LOADS = { smoke, ladder, opening, deadline, soak };
 
 export type ScenarioName = keyof typeof LOADS;

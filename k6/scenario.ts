@@ -50,10 +50,15 @@ export function optionsFor({ executor }: Load, thresholds: Options['thresholds']
   };
 }
 
+function abort(reason: string): never {
+  execution.test.abort(reason);
+  throw new Error(reason);
+}
+
 function batchIn({ batches, now }: SeasonView): Batch {
   const open = batches.filter(({ opensAt, closesAt, planVersion }) => opensAt <= now && now < closesAt && planVersion);
   const batch = open.find(({ name }) => name === (__ENV.BATCH ?? name));
-  return batch ?? execution.test.abort('No such batch is open with a plan.');
+  return batch ?? abort('No such batch is open with a plan.');
 }
 
 /** The batch that BATCH names, or the first that is open and has a plan. */
@@ -64,12 +69,12 @@ export function findBatch(): Batch {
 /** The same, for scenarios that put a site under load. */
 export function findRehearsalBatch(): Batch {
   const season = request<SeasonView>({ kind: 'read', path: '/season' });
-  return season.rehearsal ? batchIn(season) : execution.test.abort('This season is not a rehearsal (spec.rehearsal).');
+  return season.rehearsal ? batchIn(season) : abort('This season is not a rehearsal (spec.rehearsal).');
 }
 
 function visitAsNextCandidate(batch: Batch, think: number): void {
   const nth = execution.scenario.iterationInTest;
-  const slip = slips[nth] ?? execution.test.abort(`All ${slips.length} candidates in PASSWORDS are used up.`);
+  const slip = slips[nth] ?? abort(`All ${slips.length} candidates in PASSWORDS are used up.`);
   const [candidate = '', , password = ''] = slip.trim().split(',');
   const draft = drafts.length > 0 ? drafts[nth % drafts.length] : undefined;
   visit(new Student(candidate, password, batch), batch, draft, think);

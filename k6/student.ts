@@ -9,7 +9,7 @@ import type { SearchPage } from '../workloads/rules/search.ts';
 import type { FormView, Receipt, SeasonView, SessionView, SignInResult } from '../workloads/web/api.ts';
 import { Failure, request, type Call } from './browser.ts';
 import { choicesFrom } from './choices.ts';
-import { draftOf, type Draft } from './draft.ts';
+import { draftOf, textOf, type Draft } from './draft.ts';
 import { receipts } from './measures.ts';
 
 export type Batch = SeasonView['batches'][number];
@@ -46,7 +46,7 @@ export class Student {
   /** Whatever is shown must be what this student last saved. */
   readForm(): FormView {
     const form = this.ask<FormView>({ kind: 'read', path: `/batches/${this.batch.name}/form` });
-    if (this.last && (form.receipt !== this.last.receipt || JSON.stringify(form.choices) !== this.last.choices))
+    if (this.last && (form.receipt !== this.last.receipt || textOf(form.choices) !== this.last.choices))
       throw new Failure('read: not the form that was last saved');
     this.revision = form.revision;
     return form;

@@ -1,0 +1,92 @@
+import { accessSync, constants, createReadStream, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { sum } from 'd3-array';
+import { LOADS, VISIT_SECONDS, type Load, type ScenarioName, type Settings } from '../../k6/load.ts';
+import { UserError } from '../../workloads/process/user-error.ts';
+import { slipsCsv } from '../rehearsal/candidates.ts';
+import { figuresOf } from '../rehearsal/figures.ts';
+import { k6Version, runK6 } from '../rehearsal/k6.ts';
+import { describeMethod } from '../rehearsal/method.ts';
+import { describeGenerator, describeReceipts, failuresOf, receiptsHold, type Outcome } from '../rehearsal/outcome.ts';
+import { parseReceipts } from '../rehearsal/receipts.ts';
+import { reportPage } from '../rehearsal/report/page.ts';
+import { markdown, stepTable } from '../rehearsal/report/steps.ts';
+import { readSamples } from '../rehearsal/samples.ts';
+import { askSeason, type Reach } from '../rehearsal/season-side.ts';
+import { chooseBatch, requireRehearsalAt, sitesOf } from '../rehearsal/target.ts';
+
+interface Options extends Reach, Partial<Settings> {
+  url?: string;
+  insecure?: boolean;
+  batch?: string;
+  out?: string;
+}
+
+const MAX_CANDIDATES = 1_500_000;
+/** For the set-up, and for the last visits to be held up. */
+const SPARE_SECONDS = 120;
+
+function loadOf(scenario: ScenarioName, options: Options): Load {
+  if (scenario !== 'ladder' && (options.users?.length ?? 0) > 1)
+    throw new UserError('Only the ladder takes several numbers of --users.');
+  if (options.rate && scenario !== 'opening' && scenario !== 'deadline')
+    throw new UserError('Only opening and deadline take a --rate.');
+  const load = LOADS[scenario](options);
+  if (load.candidates <= MAX_CANDIDATES) return load;
+  throw new UserError(`This run would need ${load.candidates} candidates, and the most is ${MAX_CANDIDATES}.`);
+}
+
+async function perform(scenario: ScenarioName, options: Options, folder: string): Promise<Outcome> {
+  const load = loadOf(scenario, options);
+  const season = await askSeason(options, 'rules', undefined);
+  const sites = sitesOf(options);
+  for (const site of sites) await requireRehearsalAt(site, season, options.insecure);
+  const seconds = sum(load.steps, (step) => step.seconds) + VISIT_SECONDS * load.think + SPARE_SECONDS;
+  const batch = chooseBatch(season, options.batch, Date.now(), seconds);
+  const version = k6Version();
+
+  const { candidates, firstSignIn } = load;
+  console.error(`Preparing ${candidates} candidates for batch ${batch.name} of ${season.name}.`);
+  const prepared = await askSeason(options, 'prepare', { batch: batch.name, candidates, firstSignIn });
+  const files = { PASSWORDS: join(folder, 'passwords.csv'), DRAFTS: join(folder, 'drafts.json') };
+  writeFileSync(files.PASSWORDS, slipsCsv(candidates, prepared.password));
+  writeFileSync(files.DRAFTS, JSON.stringify(prepared.drafts));
+
+  console.error(`Running ${scenario} against ${sites.join(', ')}.`);
+  const { users, rate: RATE, seconds: SECONDS, think: THINK } = options;
+  const variables = { ...files, URL: sites.join(), BATCH: batch.name, USERS: users?.join(), RATE, SECONDS, THINK };
+  const { finished, thresholds, usage, samplesFile, receiptLog } = await runK6(
+    scenario,
+    folder,
+    variables,
+    options.insecure,
+  );
+  const samples = await readSamples(createReadStream(samplesFile));
+  if (samples.began === undefined) throw new UserError('k6 stopped before the first student came.');
+
+  const issued = parseReceipts(receiptLog);
+  console.error(`Checking ${issued.length} receipts against the database.`);
+  // An hour's figures are worth a report even if the database is away.
+  const receipts = await askSeason(options, 'check', { batch: batch.name, issued }).catch(
+    (error: Error) => error.message,
+  );
+  const method = describeMethod({ sites, batch, load, prepared, version, usage });
+  const figures = figuresOf(samples, usage, load.steps);
+  return { scenario, season, batch, began: samples.began, method, finished, figures, thresholds, receipts };
+}
+
+export async function rehearse(scenario: ScenarioName, options: Options): Promise<void> {
+  const out = options.out ?? `rehearsal-${scenario}-${new Date().toISOString().replace(/[-:]|\..*/g, '')}.html`;
+  accessSync(dirname(out), constants.W_OK);
+  if (statSync(out, { throwIfNoEntry: false })?.isDirectory()) throw new UserError(`${out} is a folder.`);
+  const folder = mkdtempSync(join(tmpdir(), 'zhiyuan-rehearsal-'));
+  const outcome = await perform(scenario, options, folder).finally(() => rmSync(folder, { recursive: true }));
+  writeFileSync(out, reportPage(outcome));
+
+  console.log(`${markdown(stepTable(outcome.figures))}\n`);
+  if (receiptsHold(outcome)) console.log(describeReceipts(outcome));
+  console.log(`${describeGenerator(outcome)}\nThe report is in ${out}.`);
+  const failures = failuresOf(outcome);
+  if (failures.length > 0) throw new UserError(['The rehearsal failed:', ...failures].join('\n  '));
+}

@@ -1,0 +1,56 @@
+import type { ScenarioName } from '../../k6/load.ts';
+import type { BatchRules, SeasonRules } from '../../workloads/rules/season.ts';
+import { generatorLimit, type Figures } from './figures.ts';
+import type { Threshold } from './k6.ts';
+import type { ReceiptCheck } from './receipts.ts';
+
+/** All that is known of a rehearsal once it is over. */
+export interface Outcome {
+  scenario: ScenarioName;
+  season: SeasonRules;
+  batch: BatchRules;
+  began: number;
+  /** How it was run, by heading. */
+  method: Record<string, string>;
+  finished: boolean;
+  figures: Figures;
+  thresholds: Threshold[];
+  /** Or why they could not be checked. */
+  receipts: ReceiptCheck | string;
+}
+
+export function receiptsHold({ receipts, figures }: Outcome): boolean {
+  if (typeof receipts === 'string') return false;
+  return receipts.wrong === 0 && receipts.checked > 0 && receipts.checked >= figures.whole.receipts;
+}
+
+export function describeReceipts({ receipts, figures }: Outcome): string {
+  if (typeof receipts === 'string') return `The receipts could not be checked: ${receipts}`;
+  const { checked, wrong } = receipts;
+  if (wrong > 0) return `${wrong} of ${checked} receipts are missing from the database or wrong there.`;
+  if (checked < figures.whole.receipts) return `k6 got ${figures.whole.receipts} receipts, but logged only ${checked}.`;
+  if (checked === 0) return 'No save got a receipt, so there was nothing to check.';
+  return `All ${checked} receipts are in the database, with the choices that were sent.`;
+}
+
+export function describeGenerator({ figures: { steps, whole } }: Outcome): string {
+  const where = (limit: string): string =>
+    steps.flatMap((step) => (generatorLimit(step) === limit ? step.label : [])).join(', ');
+  const [limiting, shared] = [where('yes'), where('shared')];
+  const sentences = [
+    limiting && `The generator was the limit at: ${limiting}. The site may take more.`,
+    whole.dropped > 0 && `It could not start ${whole.dropped} visits; --users gives it room for more at once.`,
+    shared && `Its machine was out of CPU, mostly for other work, at: ${shared}.`,
+  ];
+  return sentences.filter(Boolean).join(' ') || 'The generator was not the limit.';
+}
+
+/** Empty for a rehearsal that passed. */
+export function failuresOf(outcome: Outcome): string[] {
+  const crossed = outcome.thresholds.filter(({ met }) => !met);
+  return [
+    ...(outcome.finished ? [] : ['The run was cut short.']),
+    ...(receiptsHold(outcome) ? [] : [describeReceipts(outcome)]),
+    ...crossed.map(({ metric, rule, measured }) => `${metric} should have ${rule}, but has ${Math.round(measured)}.`),
+  ];
+}

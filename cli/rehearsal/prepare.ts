@@ -1,0 +1,123 @@
+// The season's side before a run: a plan, and generated candidates who have filed nothing.
+import type { Draft } from '../../k6/draft.ts';
+import { planName } from '../../workloads/cache/documents.ts';
+import { newOperation } from '../../workloads/cache/fact.ts';
+import {
+  hashInitialPassword,
+  newInitialPassword,
+  packPassword,
+  PASSWORD,
+} from '../../workloads/cache/records/access.ts';
+import { formRecord, packForm, unpackForm } from '../../workloads/cache/records/form.ts';
+import { receiptFor } from '../../workloads/cache/records/receipt.ts';
+import { ELIGIBLE, eligibleRecord, packRoster, ROSTER } from '../../workloads/cache/records/roster.ts';
+import type { Records, Transaction } from '../../workloads/cache/transact.ts';
+import { latestContent } from '../../workloads/database/documents.ts';
+import { caughtUp } from '../../workloads/flush/caught-up.ts';
+import { transactAll } from '../../workloads/office/bulk.ts';
+import { batchNamed, currentRules, type Office } from '../../workloads/office/context.ts';
+import { importPlan } from '../../workloads/office/plan-import.ts';
+import { COMMAND, onRecord, originOf } from '../../workloads/office/staff/audit.ts';
+import { UserError } from '../../workloads/process/user-error.ts';
+import { restore } from '../../workloads/rules/counting.ts';
+import type { PlanRow } from '../../workloads/rules/plan.ts';
+import type { BatchRules, SeasonRules } from '../../workloads/rules/season.ts';
+import { Hasher } from '../../workloads/web/access/hasher.ts';
+import { inventPlan, inventRoster } from '../demo/index.ts';
+import { rehearsalCandidate } from './candidates.ts';
+import { inventPersonas, type Persona } from './drafts.ts';
+
+export interface Order {
+  batch: string;
+  candidates: number;
+  firstSignIn: boolean;
+}
+
+export interface Prepared {
+  /** Every candidate's, for this run only. One slow hash then serves them all. */
+  password: string;
+  /** The nth candidate, from 0, can file the draft at n modulo their number. */
+  drafts: Draft[];
+  planRows: number;
+  planInvented: boolean;
+}
+
+const INVENTED_ROWS = 30_000;
+const CHUNK = 4000;
+
+export async function rehearsalRules(office: Office): Promise<SeasonRules> {
+  const rules = await currentRules(office);
+  if (rules.rehearsal) return rules;
+  throw new UserError(`Season ${rules.name} is not a rehearsal. Create another season, with spec.rehearsal: true.`);
+}
+
+async function planOf(office: Office, { name, shape }: BatchRules): Promise<{ rows: PlanRow[]; invented: boolean }> {
+  const stored = await latestContent<PlanRow[]>(office.database, planName(name));
+  if (stored?.length) return { rows: stored, invented: false };
+  const rows = inventPlan({ shape, rows: INVENTED_ROWS, seed: 1 });
+  await importPlan(office, { batch: name, rows: rows.map((row, index) => ({ ...row, row: index + 2 })) }, COMMAND);
+  return { rows, invented: true };
+}
+
+/** A form from an earlier run is put back to "never saved", with its changes and unlocks. Its history stays. */
+function clearedForm(records: Records, record: string, receipt: () => string): Record<string, string> {
+  const stored = records[record];
+  const form = stored && unpackForm(stored);
+  if (!form || form.changes < 0) return {};
+  return { [record]: packForm(restore(form, undefined, Infinity, { receipt: receipt(), address: '', device: '' })) };
+}
+
+function* enrolments(
+  { seasonKey }: Office,
+  batch: BatchRules,
+  count: number,
+  personas: Persona[],
+  { password, chosen }: { password: string; chosen?: string },
+): Generator<Transaction<undefined>> {
+  const change = { operation: newOperation(), origin: originOf(COMMAND, 'import') };
+  const form = formRecord(batch.name);
+  let nth = 0;
+  for (const { city, county, highSchool } of inventRoster(count)) {
+    const { candidate, name } = rehearsalCandidate(nth);
+    const { profile } = personas[nth++ % personas.length] as Persona;
+    const states = {
+      // The whole entry is replaced, so it has no phone number whatever it had before.
+      [ROSTER]: packRoster({ name, ...profile, city, county, highSchool }),
+      [PASSWORD]: packPassword({ initial: hashInitialPassword(seasonKey, candidate, password), chosen }),
+      ...(batch.supplementary && { [eligibleRecord(batch.name)]: ELIGIBLE }),
+    };
+    const receipt = (): string => receiptFor(seasonKey, candidate, batch.name, change.operation);
+    yield {
+      candidate,
+      reads: [...Object.keys(states), form],
+      change,
+      decide: (records) => {
+        const changed = Object.entries(states).filter(([record, state]) => records[record]?.state !== state);
+        return {
+          outcome: undefined,
+          writes: { ...Object.fromEntries(changed), ...clearedForm(records, form, receipt) },
+        };
+      },
+    };
+  }
+}
+
+export async function prepare(office: Office, { batch: name, candidates, firstSignIn }: Order): Promise<Prepared> {
+  const batch = batchNamed(await rehearsalRules(office), name);
+  const { rows, invented } = await planOf(office, batch);
+  const personas = inventPersonas(rows, batch);
+  const password = newInitialPassword();
+  const chosen = firstSignIn ? undefined : await new Hasher().turn('known', (hashing) => hashing.hash(password));
+
+  const detail = `演练：准备 ${candidates} 名生成的考生，重设他们的密码和本批次志愿`;
+  await onRecord(office.database, COMMAND, { action: 'rosterImport', batch: name, detail }, async () => {
+    const chunk: Transaction<undefined>[] = [];
+    for (const enrolment of enrolments(office, batch, candidates, personas, { password, chosen })) {
+      if (chunk.push(enrolment) === CHUNK) await transactAll(office.cache, chunk.splice(0));
+    }
+    await transactAll(office.cache, chunk);
+  });
+  // The run should not be measured against the backlog of its own set-up.
+  await caughtUp(office.cache, office.database, 300_000);
+  return { password, drafts: personas.map(({ draft }) => draft), planRows: rows.length, planInvented: invented };
+}

@@ -1,0 +1,73 @@
+// The season's side after a run: everything that students were told, held against Postgres.
+import { createHash } from 'node:crypto';
+import { group } from 'd3-array';
+import { textOf } from '../../k6/draft.ts';
+import type { Fact } from '../../workloads/cache/fact.ts';
+import { formRecord, unpackChoices, unpackForm } from '../../workloads/cache/records/form.ts';
+import { caughtUp } from '../../workloads/flush/caught-up.ts';
+import { chunks } from '../../workloads/flush/compare.ts';
+import type { Office } from '../../workloads/office/context.ts';
+import type { StoredForm } from '../../workloads/rules/counting.ts';
+
+export interface Issued {
+  candidate: string;
+  revision: number;
+  receipt: string;
+  /** SHA-256 of the choices that were sent, by `textOf`. */
+  digest: string;
+}
+
+export interface Discrepancy extends Omit<Issued, 'digest'> {
+  fault: 'missing' | 'stored with other choices' | 'overwritten by an older form';
+}
+
+export interface ReceiptCheck {
+  checked: number;
+  wrong: number;
+  /** The first few of those that are wrong. */
+  examples: Discrepancy[];
+}
+
+export function parseReceipts(log: string): Issued[] {
+  return [...log.matchAll(/^(\w+) (\d+) (\S+) ([0-9a-f]{64})$/gm)].map(
+    ([, candidate = '', revision, receipt = '', digest = '']) => ({
+      candidate,
+      revision: Number(revision),
+      receipt,
+      digest,
+    }),
+  );
+}
+
+function digestOf({ choices }: StoredForm): string {
+  return createHash('sha256')
+    .update(textOf(unpackChoices(choices)))
+    .digest('hex');
+}
+
+/** `history` is the candidate's, oldest first. A later save may stand above a receipt: its answer may have been lost. */
+function faultOf({ revision, receipt, digest }: Issued, history: StoredForm[]): Discrepancy['fault'] | undefined {
+  const stored = history.findLast((form) => form.receipt === receipt && form.revision === revision);
+  if (!stored) return 'missing';
+  if (digestOf(stored) !== digest) return 'stored with other choices';
+  const latest = history.at(-1) ?? stored;
+  return latest === stored || latest.revision > revision ? undefined : 'overwritten by an older form';
+}
+
+export async function checkReceipts(office: Office, order: { batch: string; issued: Issued[] }): Promise<ReceiptCheck> {
+  await caughtUp(office.cache, office.database, 300_000);
+  const wrong: Discrepancy[] = [];
+  for (const some of chunks(order.issued, 2000)) {
+    const { rows } = await office.database.query<Pick<Fact, 'candidate' | 'time' | 'state'>>(
+      'SELECT candidate, time, state FROM facts WHERE candidate = ANY ($1) AND record = $2 ORDER BY time',
+      [some.map(({ candidate }) => candidate), formRecord(order.batch)],
+    );
+    const histories = group(rows, ({ candidate }) => candidate);
+    for (const issued of some) {
+      const { candidate, revision, receipt } = issued;
+      const fault = faultOf(issued, histories.get(candidate)?.map(unpackForm) ?? []);
+      if (fault) wrong.push({ candidate, revision, receipt, fault });
+    }
+  }
+  return { checked: order.issued.length, wrong: wrong.length, examples: wrong.slice(0, 20) };
+}

@@ -1,0 +1,170 @@
+// The report: one file, with no script and nothing to fetch.
+import { generatorLimit, type Figures } from '../figures.ts';
+import { describeGenerator, describeReceipts, failuresOf, receiptsHold, type Outcome } from '../outcome.ts';
+import { html, table, type Markup } from './markup.ts';
+import { plot } from './plot.ts';
+import { figure, perSecond, stepTable } from './steps.ts';
+import { STYLE } from './style.ts';
+
+const KINDS = {
+  save: 'Saves',
+  'sign-in': 'Sign-ins',
+  'look-up': 'Plan look-ups',
+  read: 'Form and session reads',
+  password: 'Password changes',
+  confirm: 'Confirmations',
+  'sign-out': 'Sign-outs',
+  queue: 'Waiting-room answers',
+};
+
+const kindsIn = ({ whole }: Figures): [string, string][] =>
+  Object.entries(KINDS).filter(([kind]) => whole.byKind.has(kind));
+
+function verdict(outcome: Outcome): Markup {
+  const failures = failuresOf(outcome);
+  const passed = failures.length === 0;
+  const lines = passed ? ['Every threshold was met.'] : failures;
+  if (receiptsHold(outcome)) lines.push(describeReceipts(outcome));
+  return html`<section class="verdict ${passed ? 'good' : 'bad'}">
+    <b>${passed ? 'Passed' : 'Failed'}</b>
+    ${[...lines, describeGenerator(outcome)].map((text) => html`<p>${text}</p>`)}
+  </section>`;
+}
+
+function tiles({ whole }: Figures): Markup[] {
+  return Object.entries({
+    'most users at once': figure(whole.users),
+    requests: figure(whole.responses?.count),
+    'mean response': `${figure(whole.responses?.mean)} ms`,
+    'p99 of saves': `${figure(whole.byKind.get('save')?.p99)} ms`,
+    errors: figure(whole.errors),
+    'stays in the waiting room': figure(whole.waits?.count ?? 0),
+  }).map(([label, value]) => html`<div class="tile"><b>${value}</b><span class="soft">${label}</span></div>`);
+}
+
+function loadPlots(figures: Figures): Markup[] {
+  const percent = (share: number | undefined): number | undefined => share && Math.min(100, share * 100);
+  return [
+    plot('Users', figures, { users: ({ users }) => users }),
+    plot('Requests a second', figures, { requests: (point) => perSecond(point.responses?.count, point) }),
+    plot('Receipts a second', figures, { receipts: (point) => perSecond(point.receipts, point) }),
+    plot('Errors a second', figures, {
+      errors: (point) => perSecond(point.errors, point),
+      '503s': (point) => perSecond(point.retries, point),
+      'dropped visits': (point) => perSecond(point.dropped, point),
+    }),
+    plot('Students in the waiting room', figures, { waiting: ({ waiting }) => waiting }, 4),
+    plot(
+      "CPU of the generator's machine, %",
+      figures,
+      { k6: ({ k6Cpu }) => percent(k6Cpu), all: ({ machineCpu }) => percent(machineCpu) },
+      100,
+    ),
+  ];
+}
+
+function responsePlots(figures: Figures): Markup[] {
+  return kindsIn(figures).map(([kind, title]) =>
+    plot(title, figures, {
+      mean: ({ byKind }) => byKind.get(kind)?.mean,
+      p95: ({ byKind }) => byKind.get(kind)?.p95,
+      p99: ({ byKind }) => byKind.get(kind)?.p99,
+    }),
+  );
+}
+
+function kindTable(figures: Figures): Markup {
+  const rows = kindsIn(figures).map(([kind, title]) => {
+    const { count, mean, p95, p99, max } = figures.whole.byKind.get(kind) ?? {};
+    return [title, ...[count, mean, p95, p99, max, figures.retries.get(kind) ?? 0].map(figure)];
+  });
+  return table([['Kind', 'Requests', 'Mean ms', 'p95 ms', 'p99 ms', 'Most ms', '503s'], ...rows]);
+}
+
+function thresholdTable({ thresholds }: Outcome): Markup {
+  const rows = thresholds.map(({ metric, rule, measured, met }) => [
+    metric,
+    rule,
+    figure(measured),
+    met ? html`<b class="good">met</b>` : html`<b class="bad">crossed</b>`,
+  ]);
+  return table([['Metric', 'Rule', 'Measured', 'Result'], ...rows]);
+}
+
+function receiptSection(outcome: Outcome): Markup {
+  const examples = typeof outcome.receipts === 'string' ? [] : outcome.receipts.examples;
+  const rows = examples.map(({ candidate, revision, receipt, fault }) => [candidate, revision, receipt, fault]);
+  return html`<p class="${receiptsHold(outcome) ? 'good' : 'bad'}">${describeReceipts(outcome)}</p>
+    ${rows.length > 0 && table([['Candidate', 'Revision', 'Receipt', 'In the database'], ...rows])}`;
+}
+
+function troubleSection({ errors, whole: { waits, retries } }: Figures): Markup {
+  const seconds = (ms: number): string => `${figure(ms / 1000)} s`;
+  const queue = waits
+    ? `${figure(waits.count)} sign-ins waited: ${seconds(waits.mean)} on average, ${seconds(waits.p95)} at p95 and ${seconds(waits.max)} at most.`
+    : 'Nobody had to wait to sign in.';
+  return html`<p>${queue} ${figure(retries)} requests got a 503 and were sent again.</p>
+    ${errors.size > 0 ? table([['Error', 'Count'], ...errors]) : html`<p>There were no errors.</p>`}`;
+}
+
+export function reportPage(outcome: Outcome): string {
+  const { scenario, season, batch, began, figures, method } = outcome;
+  const limited = figures.steps.some((step) => generatorLimit(step) !== 'no');
+  return html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <title>Rehearsal: ${scenario} on ${season.name}</title>
+        ${STYLE}
+      </head>
+      <body>
+        <h1>Rehearsal: ${scenario} on ${season.name}</h1>
+        <p class="soft">
+          <span lang="zh">${season.title} · ${batch.title}</span> · ${new Date(began).toUTCString()} ·
+          ${figures.whole.to} s · Nothing filed in a rehearsal counts.
+        </p>
+        ${verdict(outcome)}
+        <div class="tiles">${tiles(figures)}</div>
+        <h2>Steps</h2>
+        ${table(stepTable(figures))}
+        ${
+          limited &&
+          html`<p class="soft">
+            Generator the limit: “yes” where k6 dropped visits, or took most of a machine that was out of CPU; “shared”
+            where other work took most of it. Response times there include k6's own delays.
+          </p>`
+        }
+        <h2>Load</h2>
+        <div class="plots">${loadPlots(figures)}</div>
+        <h2>Response times, in milliseconds</h2>
+        <div class="plots">${responsePlots(figures)}</div>
+        <div class="pair">
+          <section>
+            <h2>Requests by kind</h2>
+            ${kindTable(figures)}
+          </section>
+          <section>
+            <h2>Thresholds</h2>
+            ${thresholdTable(outcome)}
+          </section>
+          <section>
+            <h2>Receipts</h2>
+            ${receiptSection(outcome)}
+          </section>
+          <section>
+            <h2>Waiting room and errors</h2>
+            ${troubleSection(figures)}
+          </section>
+        </div>
+        <h2>Method</h2>
+        <dl>
+          ${Object.entries(method).map(
+            ([name, text]) =>
+              html`<dt>${name}</dt>
+                <dd>${text}</dd>`,
+          )}
+        </dl>
+      </body>
+    </html>`.markup;
+}
