@@ -1,11 +1,12 @@
 // A province's SMS gateway and mail server, on loopback.
-import { createHmac, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import PostalMime from 'postal-mime';
 import { SMTPServer } from 'smtp-server';
+import { Webhook } from 'standardwebhooks';
 
 export interface Posted {
   id: string;
@@ -15,15 +16,21 @@ export interface Posted {
   text: string;
 }
 
-/** It checks signatures as docs/messages.md says to, and deduplicates nothing, so a repeat shows. */
+function isSigned(secret: string, body: string, headers: object) {
+  try {
+    return Boolean(new Webhook(secret).verify(body, headers as Record<string, string>));
+  } catch {
+    return false;
+  }
+}
+
+/** It checks signatures with the standard's own library, and deduplicates nothing, so a repeat shows. */
 export async function startReceiver() {
-  const key = randomBytes(32);
+  const secret = `whsec_${randomBytes(32).toString('base64')}`;
   const server = createServer(async (request, response) => {
     const body = await text(request);
-    const { 'webhook-id': id, 'webhook-timestamp': timestamp, 'webhook-signature': signature } = request.headers;
-    const expected = `v1,${createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64')}`;
     const posted = JSON.parse(body) as Posted;
-    const genuine = signature === expected && id === posted.id && Math.abs(Date.now() / 1000 - Number(timestamp)) < 300;
+    const genuine = isSigned(secret, body, request.headers) && request.headers['webhook-id'] === posted.id;
     receiver.asked.push(posted);
     const status = genuine ? await receiver.answer(posted) : 401;
     if (status === 200) receiver.taken.push(posted);
@@ -33,7 +40,7 @@ export async function startReceiver() {
   const receiver = {
     settings: {
       ZHIYUAN_WEBHOOK_URL: `http://127.0.0.1:${(server.address() as AddressInfo).port}/sms`,
-      ZHIYUAN_WEBHOOK_SECRET: `whsec_${key.toString('base64')}`,
+      ZHIYUAN_WEBHOOK_SECRET: secret,
     },
     asked: [] as Posted[],
     taken: [] as Posted[],

@@ -32,10 +32,7 @@ const schema = z.object({
   /** Students arrive over plain HTTP. */
   ZHIYUAN_INSECURE: z.stringbool().default(false),
   /** The office's ways to send messages. docs/messages.md describes them. */
-  ZHIYUAN_WEBHOOK_URL: z
-    .url({ protocol: /^https?$/ })
-    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'must not hold a user name or password')
-    .optional(),
+  ZHIYUAN_WEBHOOK_URL: z.url({ protocol: /^https?$/ }).optional(),
   ZHIYUAN_WEBHOOK_SECRET: z
     .string()
     .trim()

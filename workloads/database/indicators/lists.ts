@@ -6,14 +6,16 @@ import { streamRows } from '../stream.ts';
 import { storable } from './rows.ts';
 import { IN_SCOPE, scopeValues } from './scope.ts';
 
-const COLUMNS = 'candidates.candidate, name, phone, city, county, high_school AS "highSchool"';
+const COLUMNS = 'candidate, name, phone, city, county, high_school AS "highSchool"';
 const SCOPED = `candidates JOIN places ON places.id = place AND ${IN_SCOPE}`;
-const FILING = 'filings ON filings.candidate = candidates.candidate AND filings.batch = $4';
-const ORDER = 'ORDER BY city, county, high_school, candidates.candidate';
+// One index probe for each candidate: filings outgrow their statistics, and a join planned on those is quadratic.
+const filingIn = (batch: string): string =>
+  `LATERAL (SELECT status, problems, addresses FROM filings WHERE candidate = candidates.candidate AND batch = ${batch} LIMIT 1) filing ON true`;
+const ORDER = 'ORDER BY city, county, high_school, candidate';
 
 /** Everyone has a part in an ordinary batch, even before they have a filing. */
-const NOT_FILED = `${SCOPED} JOIN bases ON bases.batch = $4 LEFT JOIN ${FILING}
-  WHERE (status IN ('nothing', 'unconfirmed', 'withdrawn') OR status IS NULL AND rules->'supplementary' = 'false')`;
+const notFiledIn = (batch: string): string => `(status IN ('nothing', 'unconfirmed', 'withdrawn')
+  OR status IS NULL AND (SELECT rules->'supplementary' = 'false' FROM bases WHERE batch = ${batch}))`;
 
 async function* list<Row>(database: Database, text: string, scope: Scope, ...more: string[]): AsyncGenerator<Row> {
   for await (const rows of streamRows<Row>(database, text, [...scopeValues(scope), ...more.map(storable)])) yield* rows;
@@ -24,13 +26,14 @@ export function candidatesIn(database: Database, scope: Scope): AsyncGenerator<L
 }
 
 export function notYetFiled(database: Database, scope: Scope, batch: string): AsyncGenerator<UnfiledCandidate> {
-  const text = `SELECT ${COLUMNS}, coalesce(status, 'nothing') AS reason FROM ${NOT_FILED} ${ORDER}`;
+  const text = `SELECT ${COLUMNS}, coalesce(status, 'nothing') AS reason
+    FROM ${SCOPED} LEFT JOIN ${filingIn('$4')} WHERE ${notFiledIn('$4')} ${ORDER}`;
   return list(database, text, scope, batch);
 }
 
 /** The saved forms that today's plan or roster breaks. */
 export function brokenForms(database: Database, scope: Scope, batch: string): AsyncGenerator<BrokenForm> {
-  const text = `SELECT ${COLUMNS}, problems FROM ${SCOPED} JOIN ${FILING} WHERE problems <> '{}' ${ORDER}`;
+  const text = `SELECT ${COLUMNS}, problems FROM ${SCOPED} JOIN ${filingIn('$4')} WHERE problems <> '{}' ${ORDER}`;
   return list(database, text, scope, batch);
 }
 
@@ -40,7 +43,7 @@ export function candidatesFromAddress(
   batch: string,
   address: string,
 ): AsyncGenerator<ListedCandidate> {
-  const text = `SELECT ${COLUMNS} FROM ${SCOPED} JOIN ${FILING} WHERE $5 = ANY(addresses) ${ORDER}`;
+  const text = `SELECT ${COLUMNS} FROM ${SCOPED} JOIN ${filingIn('$4')} WHERE $5 = ANY(addresses) ${ORDER}`;
   return list(database, text, scope, batch, address);
 }
 
@@ -51,9 +54,9 @@ export async function nextToRemind(
   after: string,
 ): Promise<Pick<UnfiledCandidate, 'candidate' | 'phone' | 'reason'>[]> {
   const { rows } = await database.query<UnfiledCandidate>(
-    `SELECT candidates.candidate, phone, coalesce(status, 'nothing') AS reason FROM ${NOT_FILED}
-     AND phone <> '' AND candidates.candidate > $5 ORDER BY candidates.candidate LIMIT 2000`,
-    [...scopeValues({}), batch, after],
+    `SELECT candidate, phone, coalesce(status, 'nothing') AS reason FROM candidates LEFT JOIN ${filingIn('$1')}
+     WHERE ${notFiledIn('$1')} AND phone <> '' AND candidate > $2 ORDER BY candidate LIMIT 2000`,
+    [batch, after],
   );
   return rows;
 }

@@ -5,8 +5,8 @@ import { IN_SCOPE, IS_PROVINCE, scopeValues } from '../indicators/scope.ts';
 import { addJobs, quotedQueue } from './outbox.ts';
 
 /** An alert has no candidate, so only the province sees it. */
-const VISIBLE = `(${IS_PROVINCE} OR outbox.candidate IN (
-  SELECT candidate FROM candidates JOIN places ON places.id = place WHERE ${IN_SCOPE}))`;
+const VISIBLE = `(${IS_PROVINCE} OR (
+  SELECT ${IN_SCOPE} FROM places WHERE id = (SELECT place FROM candidates WHERE candidate = outbox.candidate)))`;
 
 export async function outboxCounts(database: Queryable, scope: Scope): Promise<Pick<Outbox, 'waiting' | 'givenUp'>> {
   const { rows } = await database.query<Outbox>(
@@ -39,7 +39,7 @@ export function retryMessages(database: Database, scope: Scope, ids?: readonly s
     if (count === 0) return 0;
     await client.query(
       `SELECT count(*) FROM ${queue}.reschedule_jobs(ARRAY(
-         SELECT jobs.id FROM ${queue}.jobs JOIN outbox ON key = outbox.id::text WHERE NOT given_up AND ${chosen}), now())`,
+         SELECT (SELECT id FROM ${queue}.jobs WHERE key = outbox.id::text) FROM outbox WHERE NOT given_up AND ${chosen}), now())`,
       values,
     );
     await client.query(

@@ -58,7 +58,7 @@ export async function mendQueue(database: Database): Promise<void> {
   await database.query(
     `SELECT ${queue}.force_unlock_workers(ARRAY(SELECT DISTINCT locked_by FROM ${queue}.jobs WHERE locked_by IS NOT NULL))`,
   );
-  const live = `SELECT FROM ${queue}.jobs WHERE key = outbox.id::text AND attempts < max_attempts`;
+  const live = `SELECT FROM ${queue}.jobs WHERE key = outbox.id::text AND attempts < max_attempts OFFSET 0`;
   await database.query(addJobs(database, `outbox WHERE NOT given_up AND NOT EXISTS (${live})`));
 }
 
@@ -90,16 +90,20 @@ export interface Pending {
   needless: boolean;
 }
 
-export async function pendingMessage(database: Queryable, id: string, now: number): Promise<Pending> {
+/** In the order of the ids. */
+export async function pendingMessages(database: Queryable, ids: readonly string[], now: number): Promise<Pending[]> {
   const { rows } = await database.query<Pending>(
-    `SELECT entries AS copied, to_json(outbox) AS message, CASE
-       WHEN EXISTS (SELECT FROM delivered WHERE id = $1) THEN true WHEN deadline IS NULL THEN false ELSE deadline <= $2
-       OR NOT EXISTS (SELECT FROM bases WHERE batch = outbox.batch AND rules->'closesAt' = to_jsonb(deadline))
-       OR EXISTS (SELECT FROM filings WHERE candidate = outbox.candidate AND batch = outbox.batch AND status IN ('filed', 'confirmed'))
-     END AS needless FROM delivered_copied LEFT JOIN outbox ON id = $1 AND NOT given_up`,
-    [id, now],
+    `SELECT (SELECT entries FROM delivered_copied) AS copied, to_json(waiting) AS message, CASE
+       WHEN (SELECT true FROM delivered WHERE id = wanted.id) THEN true
+       WHEN deadline IS NULL THEN false
+       ELSE deadline <= $2 OR to_jsonb(deadline) IS DISTINCT FROM (SELECT rules->'closesAt' FROM bases WHERE batch = waiting.batch)
+         OR (SELECT status IN ('filed', 'confirmed') FROM filings WHERE candidate = waiting.candidate AND batch = waiting.batch) IS TRUE
+     END AS needless
+     FROM unnest($1::uuid[]) WITH ORDINALITY AS wanted (id, nth)
+     LEFT JOIN LATERAL (SELECT * FROM outbox WHERE id = wanted.id AND NOT given_up LIMIT 1) waiting ON true ORDER BY nth`,
+    [ids, now],
   );
-  return rows[0] as Pending;
+  return rows;
 }
 
 export async function dropMessage(database: Queryable, id: string): Promise<void> {

@@ -72,7 +72,7 @@ export class Composer {
   /** The next part of each pass that is due. Returns whether more are waiting. */
   async remind(now: number): Promise<boolean> {
     const rules = await this.#rules();
-    if (!rules) return false;
+    if (!rules || !this.#reachPhones) return false;
     let more = false;
     for (const batch of rules.batches.filter((each) => isReminderDue(each, this.#reminderHours, now)))
       more = (await this.#remindNext(rules, batch, now)) || more;

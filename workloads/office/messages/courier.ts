@@ -1,5 +1,11 @@
 import type { Queryable } from '../../database/database.ts';
-import { dropMessage, noteFailure, pendingMessage, type Message } from '../../database/messages/outbox.ts';
+import {
+  dropMessage,
+  noteFailure,
+  pendingMessages,
+  type Message,
+  type Pending,
+} from '../../database/messages/outbox.ts';
 import type { Log } from '../../process/log.ts';
 import { pause } from '../../process/shutdown.ts';
 import type { Gateways, Undelivered } from './gateways.ts';
@@ -7,6 +13,7 @@ import type { Ledger } from './ledger.ts';
 
 /** A worker rests after a failure, so a dead gateway is asked a few dozen times a second however much is waiting. */
 const REST_MS = 1000;
+const GATHER_MS = 5;
 const COMPLAIN_MS = 60_000;
 
 /** Does the queue's one job: it delivers a message, unless that has been done. */
@@ -17,6 +24,7 @@ export class Courier {
   readonly #log: Log;
   /** A job that is freed after an outage may still be with the gateway. */
   readonly #sending = new Set<string>();
+  #gathering?: { ids: string[]; found: Promise<Pending[]> };
   #complainedAt = -Infinity;
 
   constructor(database: Queryable, gateways: Gateways, ledger: Ledger, log: Log) {
@@ -33,7 +41,7 @@ export class Courier {
     this.#sending.add(id);
     try {
       const expected = this.#ledger.copied;
-      const { copied, message, needless } = await pendingMessage(this.#database, id, Date.now());
+      const { copied, message, needless } = await this.#lookUp(id);
       if (copied < expected) throw new Error('Postgres does not yet know all that was delivered');
       if (needless) await dropMessage(this.#database, id);
       else if (message) await this.#send(message);
@@ -43,6 +51,20 @@ export class Courier {
     } finally {
       this.#sending.delete(id);
     }
+  }
+
+  /** The jobs that start together share one query. */
+  async #lookUp(id: string): Promise<Pending> {
+    if (!this.#gathering) {
+      const ids: string[] = [];
+      const found = pause(GATHER_MS).then(() => {
+        this.#gathering = undefined;
+        return pendingMessages(this.#database, ids, Date.now());
+      });
+      this.#gathering = { ids, found };
+    }
+    const index = this.#gathering.ids.push(id) - 1;
+    return (await this.#gathering.found)[index] as Pending;
   }
 
   async #send(message: Message): Promise<void> {

@@ -1,6 +1,8 @@
 // The two ways out: a signed webhook and SMTP.
+import { createHmac } from 'node:crypto';
+import http from 'node:http';
+import https from 'node:https';
 import { createTransport } from 'nodemailer';
-import { Webhook } from 'standardwebhooks';
 import type { Message } from '../../database/messages/outbox.ts';
 import { setting, type Environment } from '../../process/settings.ts';
 import { isEmail } from './recipient.ts';
@@ -29,30 +31,37 @@ type Send = Gateways['send'];
 const TIMEOUT_MS = 10_000;
 const REFUSES_MESSAGE = [400, 422];
 
+/** Resolves to the answer's status. `fetch` would cost the office several times as much for each message. */
+function post(url: string, headers: http.OutgoingHttpHeaders, body: string): Promise<number> {
+  return new Promise((resolve, reject) => {
+    const request = (/^https/i.test(url) ? https : http).request(url, { method: 'POST', headers }, (response) => {
+      resolve(response.resume().statusCode ?? 0);
+    });
+    const timer = setTimeout(() => request.destroy(new Undelivered('短信网关没有按时答复')), TIMEOUT_MS);
+    request
+      .on('close', () => clearTimeout(timer))
+      .on('error', reject)
+      .end(body);
+  });
+}
+
 function webhook(url: string, environment: Environment): Send {
-  const signer = new Webhook(setting('ZHIYUAN_WEBHOOK_SECRET', environment));
+  const key = Buffer.from(setting('ZHIYUAN_WEBHOOK_SECRET', environment).replace('whsec_', ''), 'base64');
   const season = setting('ZHIYUAN_SEASON', environment);
   return async ({ id, kind, recipient, text }) => {
     const body = JSON.stringify({ id, season, kind, to: recipient, text });
-    const now = new Date();
+    const timestamp = Math.floor(Date.now() / 1000);
     const headers = {
       'content-type': 'application/json',
       'webhook-id': id,
-      'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
-      'webhook-signature': signer.sign(id, now, body),
+      'webhook-timestamp': timestamp,
+      'webhook-signature': `v1,${createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64')}`,
     };
-    const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const response = await fetch(url, { method: 'POST', headers, body, signal, redirect: 'manual' }).catch(
-      (error: { cause?: { code?: string } }) => {
-        throw new Undelivered(
-          signal.aborted ? '短信网关没有按时答复' : `连不上短信网关（${error.cause?.code ?? '未知原因'}）`,
-        );
-      },
-    );
-    // Read to its end, so that the connection is used again.
-    await response.body?.pipeTo(new WritableStream()).catch(() => undefined);
-    const { ok, status } = response;
-    if (!ok) throw new Undelivered(`短信网关答复 HTTP ${status}`, REFUSES_MESSAGE.includes(status));
+    const status = await post(url, headers, body).catch((error: NodeJS.ErrnoException) => {
+      throw error instanceof Undelivered ? error : new Undelivered(`连不上短信网关（${error.code ?? '未知原因'}）`);
+    });
+    if (status < 200 || status > 299)
+      throw new Undelivered(`短信网关答复 HTTP ${status}`, REFUSES_MESSAGE.includes(status));
   };
 }
 
@@ -93,9 +102,9 @@ export function openGateways(environment: Environment): Gateways | undefined {
   const webhookUrl = setting('ZHIYUAN_WEBHOOK_URL', environment);
   const smtpUrl = setting('ZHIYUAN_SMTP_URL', environment);
   if (!webhookUrl && !smtpUrl) return undefined;
-  const post = webhookUrl ? webhook(webhookUrl, environment) : undefined;
+  const hook = webhookUrl ? webhook(webhookUrl, environment) : undefined;
   const mail = smtpUrl ? smtp(smtpUrl, environment) : undefined;
-  const toPhone = post ?? (setting('ZHIYUAN_SMTP_SMS_DOMAIN', environment) ? mail?.send : undefined);
+  const toPhone = hook ?? (setting('ZHIYUAN_SMTP_SMS_DOMAIN', environment) ? mail?.send : undefined);
   return {
     reachPhones: toPhone !== undefined,
     close: () => mail?.close(),

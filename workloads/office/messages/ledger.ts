@@ -1,7 +1,6 @@
-import { constants } from 'node:fs';
+import { constants, writeSync } from 'node:fs';
 import { mkdir, open, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
-import pLimit from 'p-limit';
 import type { Queryable } from '../../database/database.ts';
 import { copiedEntries, noteDelivered } from '../../database/messages/outbox.ts';
 
@@ -15,7 +14,6 @@ const ENTRIES_PER_COPY = 10_000;
  */
 export class Ledger {
   readonly #file: FileHandle;
-  readonly #inTurn = pLimit(1);
   /** Delivered, and perhaps not yet known to Postgres. */
   readonly #recent = new Set<string>();
   #entries: number;
@@ -44,15 +42,10 @@ export class Ledger {
 
   async record(database: Queryable, id: string): Promise<void> {
     this.#recent.add(id);
-    await this.#inTurn(async () => {
-      const { bytesWritten } = await this.#file.write(`${id}\n`, this.#entries * ENTRY_BYTES);
-      if (bytesWritten < ENTRY_BYTES) throw new Error('the volume is full');
-      this.#entries++;
-    }).catch(async () => {
-      // A full volume must not turn each delivery into a repeat.
-      await noteDelivered(database, [id]);
-      this.#recent.delete(id);
-    });
+    if (this.#append(id)) return;
+    // A full volume must not turn each delivery into a repeat.
+    await noteDelivered(database, [id]);
+    this.#recent.delete(id);
   }
 
   /** Gives Postgres the entries that it lacks. Returns whether it had lost some. */
@@ -75,7 +68,18 @@ export class Ledger {
   }
 
   close(): Promise<void> {
-    return this.#inTurn(() => this.#file.close());
+    return this.#file.close();
+  }
+
+  /** At once, so that a process killed a moment later has still said so. */
+  #append(id: string): boolean {
+    try {
+      if (writeSync(this.#file.fd, `${id}\n`, this.#entries * ENTRY_BYTES) < ENTRY_BYTES) return false;
+    } catch {
+      return false;
+    }
+    this.#entries++;
+    return true;
   }
 
   async #read(from: number, to: number): Promise<string[]> {
