@@ -53,6 +53,18 @@ describe('roster import', () => {
     expect([(await student.signIn()).status, (await student.read('main')).body.revision]).toEqual([200, 1]);
   });
 
+  test('keeps count of who has a score', async () => {
+    const counts = async (candidates: number, scored: number) =>
+      until(
+        `${scored} of ${candidates} have a score`,
+        () => season.status.candidates === candidates && season.status.scored === scored,
+      );
+    await season.importRoster(
+      `考生号,姓名,科类,总分\n${candidateNumber(400)},考生400,理科,\n${candidateNumber(99)},考生99,物理,无\n`,
+    );
+    expect(await counts(101, 99)).toBe(true);
+  });
+
   test('takes nothing from a file with a bad row, and names the row', async () => {
     const { code, stderr } = await importTo(
       'none.csv',

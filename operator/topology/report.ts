@@ -60,6 +60,8 @@ export interface CacheReport {
   /** The widest difference between two members' clocks. */
   clockSkewMs: number;
   candidates: number;
+  /** Those of them who have a score. */
+  scored: number;
   /** Batches that have a plan. */
   plans: string[];
   /** The latest seal of each batch; `isSealed` says whether it still holds. */

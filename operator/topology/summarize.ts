@@ -101,6 +101,7 @@ export async function summarize(topology: Topology, connections: Connections): P
     largestLogBytes: Math.max(0, ...nodes.map(({ info }) => Number(info.aof_current_size ?? 0))),
     clockSkewMs: await clockSkewMs(nodes, connections),
     candidates: sum(primaries.flatMap((node) => node.states.map((state) => state.candidates))),
+    scored: sum(primaries.flatMap((node) => node.states.map((state) => state.scored))),
     ...(await readDocuments(primaries, goal.rules, connections)),
   };
 }

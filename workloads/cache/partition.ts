@@ -21,18 +21,22 @@ export interface PartitionState {
   /** The entries after that one. */
   backlog: number;
   candidates: number;
+  /** Those of them who have a score. */
+  scored: number;
 }
+
+type Numbers = [number, number, number, number, number, number, number];
 
 /** Works on a replica too. */
 export async function readPartitions(redis: Redis, partitions: readonly number[]): Promise<PartitionState[]> {
-  const fields = ['rules', 'mark', 'format', 'last', 'flushed', 'drained', 'backlog', 'candidates'];
+  const fields = ['rules', 'mark', 'format', 'last', 'flushed', 'drained', 'backlog', 'candidates', 'scored'];
   const pipeline = redis.pipeline();
   for (const partition of partitions) pipeline.hmget(keysOf(partition).meta, ...fields);
   const replies = await results<(string | null)[][]>(pipeline);
   return partitions.map((partition, index) => {
     const [rules = null, mark = null, ...numbers] = replies[index] ?? [];
-    const [format = 0, last = 0, flushed = 0, drained = 0, backlog = 0, candidates = 0] = numbers.map(Number);
-    return { partition, rules, mark, format, last, flushed, drained, backlog, candidates };
+    const [format, last, flushed, drained, backlog, candidates, scored] = numbers.map(Number) as Numbers;
+    return { partition, rules, mark, format, last, flushed, drained, backlog, candidates, scored };
   });
 }
 

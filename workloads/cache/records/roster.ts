@@ -1,6 +1,6 @@
 import type { RosterEntry } from '../../rules/candidate.ts';
 
-/** The scripts count candidates by this name. */
+/** The scripts count candidates by this name, and their scores by the place of `score` below. */
 export const ROSTER = 'roster';
 
 const FIELDS = [

@@ -52,6 +52,18 @@ local function unchanged(key, expected)
   return true
 end
 
+-- 1 for a roster entry with a score, which is its fourth field. It must not fail between two writes.
+local function scored(value)
+  local decoded, entry = pcall(cjson.decode, string.match(value, '%[.*'))
+  return decoded and type(entry[4]) == 'number' and 1 or 0
+end
+
 local function store(meta, key, record, value)
-  if redis.call('HSET', key, record, value) == 1 and record == 'roster' then redis.call('HINCRBY', meta, 'candidates', 1) end
+  if record == 'roster' then
+    local old = redis.call('HGET', key, record)
+    if not old then redis.call('HINCRBY', meta, 'candidates', 1) end
+    local gained = scored(value) - (old and scored(old) or 0)
+    if gained ~= 0 then redis.call('HINCRBY', meta, 'scored', gained) end
+  end
+  redis.call('HSET', key, record, value)
 end

@@ -37,9 +37,9 @@ export function headerOf(majors: number): string[] {
 }
 
 function majorName(offered: readonly PlanRow[], major: string, track: Track | undefined): string {
-  const rows = offered.filter((row) => row.major === major);
-  const own = rows.find((row) => row.track === track);
-  return own?.majorName ?? ([...new Set(rows.map((row) => row.majorName))].join(' / ') || NOT_IN_PLAN);
+  for (const row of offered) if (row.major === major && (row.track ?? track) === track) return row.majorName;
+  const names = offered.filter((row) => row.major === major).map((row) => row.majorName);
+  return [...new Set(names)].join(' / ') || NOT_IN_PLAN;
 }
 
 export function beijingTime(time: string): string {
@@ -48,21 +48,26 @@ export function beijingTime(time: string): string {
 
 export function formRows(form: ExportedForm, { batch, plan, status }: Omit<Export, 'forms'>): string[][] {
   const places = Array.from({ length: batch.majorsPerChoice }, (_, index) => index);
-  const ending = [String(form.revision), beijingTime(form.savedAt), status, ''];
+  const [revision, savedAt] = [String(form.revision), beijingTime(form.savedAt)];
   const declined = batch.shape === 'Major' ? '' : '否';
   return form.choices.map((choice: Choice, index) => {
     if (choice.majors.length > places.length) {
       throw new UserError(`有志愿填了 ${choice.majors.length} 个专业，多于批次的 majorsPerChoice。请先把它改回去。`);
     }
     const offered = offeredRows(plan, choice) ?? [];
-    const majors = places.map((place) => choice.majors[place] ?? '');
-    return [
-      ...[form.candidate, String(index + 1), choice.school, choice.group ?? '', ...majors],
-      ...[choice.acceptsReassignment ? '是' : declined, form.receipt],
-      ...[form.name, plan.get(choice.school)?.name ?? NOT_IN_PLAN],
-      ...majors.map((major) => major && majorName(offered, major, form.track)),
-      ...ending,
-    ];
+    // Pushed, not spread: a province has twenty million rows.
+    const row = [form.candidate, String(index + 1), choice.school, choice.group ?? ''];
+    for (const place of places) row.push(choice.majors[place] ?? '');
+    row.push(
+      choice.acceptsReassignment ? '是' : declined,
+      form.receipt,
+      form.name,
+      plan.get(choice.school)?.name ?? NOT_IN_PLAN,
+    );
+    for (const place of places)
+      row.push(place < choice.majors.length ? majorName(offered, choice.majors[place] ?? '', form.track) : '');
+    row.push(revision, savedAt, status, '');
+    return row;
   });
 }
 
