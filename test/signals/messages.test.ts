@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { pino } from 'pino';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { LonePostgres } from '../../harness/postgres.ts';
@@ -105,6 +107,15 @@ test('a refill or a replay texts nobody, and a journal drained twice texts once'
     await insertJournal(database, [save]);
     await idle();
   }
+  expect(sent()).toEqual(['save 0001']);
+});
+
+test('texts go out when the database URL is given only as a file, as in a pod', async () => {
+  const file = join(postgres.dir, 'url');
+  writeFileSync(file, province.environment.ZHIYUAN_DATABASE_URL ?? '');
+  startOffice({ ...receiver.settings, ZHIYUAN_DATABASE_URL: undefined, ZHIYUAN_DATABASE_URL_FILE: file });
+  await insertJournal(database, [formFact('0001')]);
+  await idle();
   expect(sent()).toEqual(['save 0001']);
 });
 

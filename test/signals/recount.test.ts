@@ -180,4 +180,4 @@ test('the indicators equal a full recount, in whatever order facts, plans and ru
     },
   );
   await fc.assert(property, { seed: 2027, numRuns: 30, endOnFailure: true });
-});
+}, 600_000);

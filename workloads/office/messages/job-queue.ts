@@ -1,7 +1,9 @@
 import { Logger, run, runMigrations, type Runner } from 'graphile-worker';
 import pg from 'pg';
+import { connectionOptions } from '../../database/connection.ts';
 import type { Database } from '../../database/database.ts';
 import { SEND, mendQueue, queueSchema } from '../../database/messages/outbox.ts';
+import type { Environment } from '../../process/settings.ts';
 import { pause } from '../../process/shutdown.ts';
 
 export interface JobQueue {
@@ -34,9 +36,14 @@ async function startRunner(database: Database, pgPool: pg.Pool, deliver: Deliver
 }
 
 /** Brings the queue up to date, and works its jobs. */
-export async function startJobQueue(database: Database, connectionString: string, deliver: Deliver): Promise<JobQueue> {
+export async function startJobQueue(database: Database, environment: Environment, deliver: Deliver): Promise<JobQueue> {
   // A lost connection fails its next query; the events add nothing.
-  const pgPool = new pg.Pool({ connectionString, max: 4, connectionTimeoutMillis: 5000, query_timeout: 60_000 })
+  const pgPool = new pg.Pool({
+    ...connectionOptions(environment),
+    max: 4,
+    connectionTimeoutMillis: 5000,
+    query_timeout: 60_000,
+  })
     .on('error', ignore)
     .on('connect', (client) => client.on('error', ignore));
   const runner = await startRunner(database, pgPool, deliver).catch(async (error: unknown) => {

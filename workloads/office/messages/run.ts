@@ -33,9 +33,7 @@ async function shift({ environment, log, stop, settled }: Messaging, post: Post)
   const { database, gateways, ledger, courier } = post;
   const composer = new Composer(database, settled, gateways.reachPhones, environment);
   await ledger.copyTo(database);
-  const queue = await startJobQueue(database, setting('ZHIYUAN_DATABASE_URL', environment), (id) =>
-    courier.deliver(id),
-  );
+  const queue = await startJobQueue(database, environment, (id) => courier.deliver(id));
   const over = new AbortController();
   const ended = AbortSignal.any([stop, over.signal, queue.ended]);
   void repeat(DUE_MS, ended, log, 'alerts are held back', () => composer.alert());
