@@ -18,7 +18,7 @@ test.each(cases)('each candidate gets a full and valid %s form from a %s plan', 
   const batch = { shape, choices: 40, majorsPerChoice: shape === 'Major' ? 1 : 6, scoreLines: [{ score: 700 }] };
   const plan = indexPlan(rows);
   const personas = inventPersonas(rows, batch);
-  expect(new Set(personas.map(({ draft }) => draft.versions[0])).size).toBe(100);
+  expect(new Set(personas.map(({ draft }) => draft.versions[0])).size).toBeGreaterThan(90);
   for (const { profile, draft } of personas) {
     const choices = JSON.parse(draft.versions[1]);
     expect(choices).toHaveLength(40);

@@ -19,6 +19,19 @@ export interface Outcome {
   receipts: ReceiptCheck | string;
 }
 
+const METRICS: Record<string, string> = {
+  errors: 'Errors',
+  receipts: 'Receipts',
+  iterations: 'Visits',
+  dropped_iterations: 'Dropped visits',
+  http_req_duration: 'All responses, ms',
+  'http_req_duration{name:save}': 'Saves, ms',
+  'http_req_duration{name:sign-in,status:200}': 'Sign-ins, ms',
+  'http_req_duration{name:password}': 'Password changes, ms',
+};
+
+export const nameOfMetric = (metric: string): string => METRICS[metric] ?? metric;
+
 export function receiptsHold({ receipts, figures }: Outcome): boolean {
   if (typeof receipts === 'string') return false;
   return receipts.wrong === 0 && receipts.checked > 0 && receipts.checked >= figures.whole.receipts;
@@ -40,7 +53,7 @@ export function describeGenerator({ figures: { steps, whole } }: Outcome): strin
   const sentences = [
     limiting && `The generator was the limit at: ${limiting}. The site may take more.`,
     whole.dropped > 0 && `It could not start ${whole.dropped} visits; --users gives it room for more at once.`,
-    shared && `Its machine was out of CPU, mostly for other work, at: ${shared}.`,
+    shared && `The generator's machine was out of CPU, mostly for other work, at: ${shared}.`,
   ];
   return sentences.filter(Boolean).join(' ') || 'The generator was not the limit.';
 }
@@ -51,6 +64,6 @@ export function failuresOf(outcome: Outcome): string[] {
   return [
     ...(outcome.finished ? [] : ['The run was cut short.']),
     ...(receiptsHold(outcome) ? [] : [describeReceipts(outcome)]),
-    ...crossed.map(({ metric, rule, measured }) => `${metric} should have ${rule}, but has ${Math.round(measured)}.`),
+    ...crossed.map(({ metric, rule, measured }) => `${nameOfMetric(metric)}: ${Math.round(measured)} breaks ${rule}.`),
   ];
 }

@@ -1,6 +1,13 @@
 // The report: one file, with no script and nothing to fetch.
 import { generatorLimit, type Figures } from '../figures.ts';
-import { describeGenerator, describeReceipts, failuresOf, receiptsHold, type Outcome } from '../outcome.ts';
+import {
+  describeGenerator,
+  describeReceipts,
+  failuresOf,
+  nameOfMetric,
+  receiptsHold,
+  type Outcome,
+} from '../outcome.ts';
 import { html, table, type Markup } from './markup.ts';
 import { plot } from './plot.ts';
 import { figure, perSecond, stepTable } from './steps.ts';
@@ -38,7 +45,7 @@ function tiles({ whole }: Figures): Markup[] {
     'mean response': `${figure(whole.responses?.mean)} ms`,
     'p99 of saves': `${figure(whole.byKind.get('save')?.p99)} ms`,
     errors: figure(whole.errors),
-    'stays in the waiting room': figure(whole.waits?.count ?? 0),
+    'sign-ins queued': figure(whole.waits?.count ?? 0),
   }).map(([label, value]) => html`<div class="tile"><b>${value}</b><span class="soft">${label}</span></div>`);
 }
 
@@ -83,7 +90,7 @@ function kindTable(figures: Figures): Markup {
 
 function thresholdTable({ thresholds }: Outcome): Markup {
   const rows = thresholds.map(({ metric, rule, measured, met }) => [
-    metric,
+    nameOfMetric(metric),
     rule,
     figure(measured),
     met ? html`<b class="good">met</b>` : html`<b class="bad">crossed</b>`,
@@ -101,9 +108,10 @@ function receiptSection(outcome: Outcome): Markup {
 function troubleSection({ errors, whole: { waits, retries } }: Figures): Markup {
   const seconds = (ms: number): string => `${figure(ms / 1000)} s`;
   const queue = waits
-    ? `${figure(waits.count)} sign-ins waited: ${seconds(waits.mean)} on average, ${seconds(waits.p95)} at p95 and ${seconds(waits.max)} at most.`
+    ? `Sign-ins that waited: ${figure(waits.count)}, for ${seconds(waits.mean)} on average, ${seconds(waits.p95)} at p95 and ${seconds(waits.max)} at most.`
     : 'Nobody had to wait to sign in.';
-  return html`<p>${queue} ${figure(retries)} requests got a 503 and were sent again.</p>
+  return html`<p>${queue}</p>
+    <p>Requests sent again after a 503: ${figure(retries)}.</p>
     ${errors.size > 0 ? table([['Error', 'Count'], ...errors]) : html`<p>There were no errors.</p>`}`;
 }
 

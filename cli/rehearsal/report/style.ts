@@ -20,7 +20,7 @@ export const STYLE = html`<style>
     grid-template-columns: repeat(auto-fit, minmax(min(var(--least), 100%), 1fr)); }
   .tiles { --least: 150px; }
   .plots { --least: 320px; grid-template-columns: repeat(auto-fill, minmax(min(var(--least), 100%), 1fr)); }
-  .pair { --least: 460px; }
+  .pair { --least: 460px; gap: 0 12px; }
   .tile { padding: 10px 16px; }
   .tile b { display: block; font-size: 24px; }
   figure { padding: 10px 8px 6px; }
