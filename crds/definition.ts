@@ -5,7 +5,8 @@ export type Schema = z.core.JSONSchema.JSONSchema;
 
 /** Kubernetes takes a subset of OpenAPI, which it calls structural. */
 function makeStructural(schema: Schema): void {
-  if (schema.additionalProperties === false) delete schema.additionalProperties;
+  if (schema.additionalProperties === false || schema['x-kubernetes-preserve-unknown-fields'])
+    delete schema.additionalProperties;
 
   // The format makes the same check, with a message that can be read.
   if (schema.format === 'date-time') delete schema.pattern;

@@ -305,6 +305,47 @@ spec:
                       minLength: 1
                       maxLength: 20
                       pattern: ^[0-9]+(\.[0-9]+)?(m|[kMGT]|[KMGT]i)?$
+                    placement:
+                      description: "`nodeSelector`, `tolerations` and `priorityClassName`, as in a pod. A part's own replace the season's."
+                      type: object
+                      properties:
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                            maxLength: 63
+                        tolerations:
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                minLength: 1
+                                maxLength: 317
+                              operator:
+                                type: string
+                                enum:
+                                  - Equal
+                                  - Exists
+                              value:
+                                type: string
+                                maxLength: 63
+                              effect:
+                                type: string
+                                enum:
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                              tolerationSeconds:
+                                type: integer
+                                minimum: 0
+                        priorityClassName:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                     storage:
                       description: Each pod's volume. By default, three times its memory.
                       default: {}
@@ -332,16 +373,45 @@ spec:
                       minLength: 1
                       maxLength: 253
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    caSecretName:
+                      description: A Secret whose key `ca.crt` signed the server's certificate.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                     managed:
                       description: A Postgres that the operator runs.
                       type: object
                       properties:
                         provider:
-                          default: Trial
-                          description: Trial is one pod, with no standby and no backup.
+                          default: CloudNativePG
+                          description: CloudNativePG must be installed. Trial is one pod, with no standby and no backup.
                           type: string
                           enum:
+                            - CloudNativePG
                             - Trial
+                        instances:
+                          default: 3
+                          description: "CloudNativePG: a primary and its standbys, one of them synchronous."
+                          type: integer
+                          minimum: 2
+                          maximum: 9
+                        imageName:
+                          description: "CloudNativePG: by default, its own choice."
+                          type: string
+                          minLength: 1
+                          maxLength: 512
+                        backup:
+                          description: "CloudNativePG: the Cluster's `backup`."
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        plugins:
+                          description: "CloudNativePG: the Cluster's `plugins`, such as Barman Cloud."
+                          maxItems: 8
+                          type: array
+                          items:
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
                         resources:
                           description: Requests and limits of `cpu` and `memory`, as in a pod. They replace the defaults.
                           type: object
@@ -376,8 +446,49 @@ spec:
                                   minLength: 1
                                   maxLength: 20
                                   pattern: ^[0-9]+(\.[0-9]+)?(m|[kMGT]|[KMGT]i)?$
+                        placement:
+                          description: "`nodeSelector`, `tolerations` and `priorityClassName`, as in a pod. A part's own replace the season's."
+                          type: object
+                          properties:
+                            nodeSelector:
+                              type: object
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                            tolerations:
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  key:
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 317
+                                  operator:
+                                    type: string
+                                    enum:
+                                      - Equal
+                                      - Exists
+                                  value:
+                                    type: string
+                                    maxLength: 63
+                                  effect:
+                                    type: string
+                                    enum:
+                                      - NoSchedule
+                                      - PreferNoSchedule
+                                      - NoExecute
+                                  tolerationSeconds:
+                                    type: integer
+                                    minimum: 0
+                            priorityClassName:
+                              type: string
+                              minLength: 1
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                         storage:
-                          description: By default, 10Gi.
+                          description: By default, 10Gi for a trial and 100Gi otherwise.
                           default: {}
                           type: object
                           properties:
@@ -405,7 +516,7 @@ spec:
                       minLength: 1
                       maxLength: 253
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
-                      description: The name that students type.
+                      description: The name that people type.
                     className:
                       description: By default, the cluster's default class.
                       type: string
@@ -450,8 +561,18 @@ spec:
                       type: integer
                       minimum: 1
                       maximum: 1000
+                    peakSignInsPerSecond:
+                      description: By default, one for each 2,000 candidates.
+                      type: integer
+                      minimum: 1
+                      maximum: 100000
+                    peakSavesPerSecond:
+                      description: By default, one for each 500 candidates.
+                      type: integer
+                      minimum: 1
+                      maximum: 1000000
                     peakPods:
-                      description: The floor in a warm-up and a rush. By default, one for each 50,000 candidates.
+                      description: The floor around openings and deadlines. By default, what the peak needs; see `zhiyuan explain`.
                       type: integer
                       minimum: 1
                       maximum: 1000
@@ -494,6 +615,47 @@ spec:
                               minLength: 1
                               maxLength: 20
                               pattern: ^[0-9]+(\.[0-9]+)?(m|[kMGT]|[KMGT]i)?$
+                    placement:
+                      description: "`nodeSelector`, `tolerations` and `priorityClassName`, as in a pod. A part's own replace the season's."
+                      type: object
+                      properties:
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                            maxLength: 63
+                        tolerations:
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                minLength: 1
+                                maxLength: 317
+                              operator:
+                                type: string
+                                enum:
+                                  - Equal
+                                  - Exists
+                              value:
+                                type: string
+                                maxLength: 63
+                              effect:
+                                type: string
+                                enum:
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                              tolerationSeconds:
+                                type: integer
+                                minimum: 0
+                        priorityClassName:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                   x-kubernetes-validations:
                     - rule: "!has(self.peakPods) || self.peakPods >= self.minPods"
                       message: must be at least minPods
@@ -539,10 +701,95 @@ spec:
                               minLength: 1
                               maxLength: 20
                               pattern: ^[0-9]+(\.[0-9]+)?(m|[kMGT]|[KMGT]i)?$
+                    placement:
+                      description: "`nodeSelector`, `tolerations` and `priorityClassName`, as in a pod. A part's own replace the season's."
+                      type: object
+                      properties:
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                            maxLength: 63
+                        tolerations:
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                minLength: 1
+                                maxLength: 317
+                              operator:
+                                type: string
+                                enum:
+                                  - Equal
+                                  - Exists
+                              value:
+                                type: string
+                                maxLength: 63
+                              effect:
+                                type: string
+                                enum:
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                              tolerationSeconds:
+                                type: integer
+                                minimum: 0
+                        priorityClassName:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 office:
                   default: {}
                   type: object
                   properties:
+                    ingress:
+                      description: For the staff console. Without it, staff come by `kubectl port-forward`.
+                      type: object
+                      properties:
+                        host:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          description: The name that people type.
+                        className:
+                          description: By default, the cluster's default class.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        tlsSecretName:
+                          description: By default, the controller's own certificate serves.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        insecure:
+                          default: false
+                          description: Serve plain HTTP.
+                          type: boolean
+                        trustedProxies:
+                          default: 1
+                          description: Proxies that add to X-Forwarded-For, the ingress controller included.
+                          type: integer
+                          minimum: 0
+                          maximum: 8
+                        annotations:
+                          description: Passed to the Ingress.
+                          type: object
+                          additionalProperties:
+                            type: string
+                            maxLength: 4096
+                      required:
+                        - host
+                      x-kubernetes-validations:
+                        - rule: "!self.insecure || !has(self.tlsSecretName)"
+                          message: "has no use with insecure: true"
+                          fieldPath: .tlsSecretName
                     resources:
                       description: Requests and limits of `cpu` and `memory`, as in a pod. They replace the defaults.
                       type: object
@@ -577,6 +824,47 @@ spec:
                               minLength: 1
                               maxLength: 20
                               pattern: ^[0-9]+(\.[0-9]+)?(m|[kMGT]|[KMGT]i)?$
+                    placement:
+                      description: "`nodeSelector`, `tolerations` and `priorityClassName`, as in a pod. A part's own replace the season's."
+                      type: object
+                      properties:
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                            maxLength: 63
+                        tolerations:
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                minLength: 1
+                                maxLength: 317
+                              operator:
+                                type: string
+                                enum:
+                                  - Equal
+                                  - Exists
+                              value:
+                                type: string
+                                maxLength: 63
+                              effect:
+                                type: string
+                                enum:
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                              tolerationSeconds:
+                                type: integer
+                                minimum: 0
+                        priorityClassName:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                     storage:
                       description: The archive's volume. By default, 10Gi.
                       default: {}
@@ -594,6 +882,88 @@ spec:
                           minLength: 1
                           maxLength: 253
                           pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                placement:
+                  description: "`nodeSelector`, `tolerations` and `priorityClassName`, as in a pod. A part's own replace the season's."
+                  type: object
+                  properties:
+                    nodeSelector:
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 63
+                    tolerations:
+                      maxItems: 32
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          key:
+                            type: string
+                            minLength: 1
+                            maxLength: 317
+                          operator:
+                            type: string
+                            enum:
+                              - Equal
+                              - Exists
+                          value:
+                            type: string
+                            maxLength: 63
+                          effect:
+                            type: string
+                            enum:
+                              - NoSchedule
+                              - PreferNoSchedule
+                              - NoExecute
+                          tolerationSeconds:
+                            type: integer
+                            minimum: 0
+                    priorityClassName:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                network:
+                  default: {}
+                  type: object
+                  properties:
+                    policies:
+                      default: true
+                      description: Make NetworkPolicies that admit only the links between the parts.
+                      type: boolean
+                    ingressNamespaces:
+                      description: Where the ingress controllers run. By default, anyone may reach the two sites.
+                      minItems: 1
+                      maxItems: 16
+                      type: array
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    metricsNamespaces:
+                      description: Where Prometheus runs. By default, any pod may read metrics.
+                      minItems: 1
+                      maxItems: 16
+                      type: array
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                paused:
+                  default: false
+                  description: The operator changes nothing, in the cache either, and publishes no edit.
+                  type: boolean
+                imagePullSecrets:
+                  description: By default, those in the operator's chart.
+                  maxItems: 8
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 messages:
                   description: Text messages to candidates; see [Messages](messages.md).
                   type: object
@@ -634,6 +1004,9 @@ spec:
                 - rule: "!has(self.archiveAt) || self.batches.all(b, b.closesAt <= self.archiveAt)"
                   message: must not be earlier than any batch's closesAt
                   fieldPath: .archiveAt
+                - rule: "!has(self.ingress) || !has(self.office.ingress) || self.office.ingress.host != self.ingress.host"
+                  message: must differ from the students' host
+                  fieldPath: .office.ingress.host
             status:
               type: object
               properties:
@@ -821,6 +1194,9 @@ spec:
                   required:
                     - backlog
                     - oldestSeconds
+                purged:
+                  description: Its personal data has been erased. It stays `Archived` for good.
+                  type: boolean
                 url:
                   description: The students' address.
                   type: string

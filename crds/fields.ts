@@ -56,5 +56,23 @@ export const storage = z.strictObject({
   className: objectName.optional().describe("For new volumes only. By default, the cluster's default class."),
 });
 
+const toleration = z.strictObject({
+  key: text(317).optional(),
+  operator: z.enum(['Equal', 'Exists']).optional(),
+  value: z.string().max(63).optional(),
+  effect: z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']).optional(),
+  tolerationSeconds: z.int().min(0).optional(),
+});
+
+export const placement = z
+  .strictObject({
+    nodeSelector: z.record(z.string(), z.string().max(63)).optional(),
+    tolerations: z.array(toleration).max(32).optional(),
+    priorityClassName: objectName.optional(),
+  })
+  .optional()
+  .describe("`nodeSelector`, `tolerations` and `priorityClassName`, as in a pod. A part's own replace the season's.");
+
+export type Placement = NonNullable<z.infer<typeof placement>>;
 export type Resources = NonNullable<z.infer<typeof resources>>;
 export type Storage = z.infer<typeof storage>;

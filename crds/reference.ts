@@ -9,7 +9,7 @@ interface Field {
 function fieldsOf(parent: Schema, prefix = ''): Field[] {
   return Object.entries((parent.properties ?? {}) as Record<string, Schema>).flatMap(([name, schema]) => {
     const field = { path: prefix + name, schema, required: parent.required?.includes(name) ?? false };
-    if (name === 'resources' || name === 'conditions') return [field];
+    if (['resources', 'placement', 'conditions'].includes(name)) return [field];
     if (schema.items) return [field, ...fieldsOf(schema.items as Schema, `${field.path}[].`)];
     return [field, ...fieldsOf(schema, `${field.path}.`)];
   });

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { batch, MAX_BATCHES } from './batch.ts';
 import { editRules } from './edits.ts';
-import { count, objectName, quantity, resources, storage, text, time, withRules } from './fields.ts';
+import { count, objectName, placement, resources, text, time, withRules } from './fields.ts';
+import { cache, database, ingress, network, office, web } from './parts.ts';
 import { status } from './status.ts';
 
 export const GROUP = 'zhiyuan.dev';
@@ -9,84 +10,6 @@ export const VERSION = 'v1alpha1';
 export const API_VERSION = `${GROUP}/${VERSION}`;
 export const KIND = 'EnrollmentSeason';
 export const PLURAL = 'enrollmentseasons';
-
-const cache = z.strictObject({
-  shards: count(1, 64).default(3).describe('Primaries. Fixed once the season exists.'),
-  replicas: count(0, 3)
-    .default(1)
-    .describe('Copies of each primary. 0 is for trials: a save is then on one disk only.'),
-  bytesPerChoice: count(10, 100_000).default(1000).describe('Memory for each choice of each candidate.'),
-  cpu: quantity.default('500m').describe("Each pod's CPU request."),
-  storage: storage.prefault({}).describe("Each pod's volume. By default, three times its memory."),
-});
-
-const managed = z.strictObject({
-  provider: z.enum(['Trial']).default('Trial').describe('Trial is one pod, with no standby and no backup.'),
-  resources,
-  storage: storage.prefault({}).describe('By default, 10Gi.'),
-});
-
-const database = withRules(
-  z.strictObject({
-    secretName: objectName
-      .optional()
-      .describe('A Secret whose key `uri` is a direct or session-pooled PostgreSQL connection.'),
-    managed: managed.optional().describe('A Postgres that the operator runs.'),
-  }),
-  [
-    {
-      cel: 'has(self.secretName) != has(self.managed)',
-      holds: (value) => (value.secretName === undefined) !== (value.managed === undefined),
-      message: 'must have either secretName or managed',
-    },
-  ],
-);
-
-const ingress = withRules(
-  z.strictObject({
-    host: objectName.describe('The name that students type.'),
-    className: objectName.optional().describe("By default, the cluster's default class."),
-    tlsSecretName: objectName.optional().describe("By default, the controller's own certificate serves."),
-    insecure: z.boolean().default(false).describe('Serve plain HTTP.'),
-    trustedProxies: count(0, 8)
-      .default(1)
-      .describe('Proxies that add to X-Forwarded-For, the ingress controller included.'),
-    annotations: z.record(z.string(), z.string().max(4096)).optional().describe('Passed to the Ingress.'),
-  }),
-  [
-    {
-      cel: '!self.insecure || !has(self.tlsSecretName)',
-      holds: ({ insecure, tlsSecretName }) => !insecure || tlsSecretName === undefined,
-      field: 'tlsSecretName',
-      message: 'has no use with insecure: true',
-    },
-  ],
-);
-
-const web = withRules(
-  z.strictObject({
-    minPods: count(1, 1000).default(2).describe('The floor from the first warm-up on.'),
-    peakPods: count(1, 1000)
-      .optional()
-      .describe('The floor in a warm-up and a rush. By default, one for each 50,000 candidates.'),
-    maxPods: count(1, 1000).optional().describe('The ceiling. By default, twice the peak.'),
-    resources,
-  }),
-  [
-    {
-      cel: '!has(self.peakPods) || self.peakPods >= self.minPods',
-      holds: ({ minPods, peakPods = minPods }) => peakPods >= minPods,
-      field: 'peakPods',
-      message: 'must be at least minPods',
-    },
-    {
-      cel: '!has(self.maxPods) || self.maxPods >= (has(self.peakPods) ? self.peakPods : self.minPods)',
-      holds: ({ minPods, peakPods = minPods, maxPods = peakPods }) => maxPods >= peakPods,
-      field: 'maxPods',
-      message: 'must be at least minPods and peakPods',
-    },
-  ],
-);
 
 const batches = z
   .array(batch)
@@ -110,7 +33,7 @@ const otherSite = z.strictObject({
 
 const image = text(512).regex(/^\S+$/, 'must have no spaces').optional();
 
-const spec = withRules(
+export const spec = withRules(
   z.strictObject({
     title: text(100).describe('Shown to students.'),
     candidates: count(1, 5_000_000).describe('How many are expected. It sizes the cache and the web pods.'),
@@ -130,13 +53,15 @@ const spec = withRules(
     database: database.optional().describe('Needed on a cluster. `zhiyuan up` ignores it.'),
     ingress: ingress.optional().describe('Without it there is only the web Service. `zhiyuan up` ignores it.'),
     web: web.prefault({}),
-    flush: z.strictObject({ resources }).prefault({}),
-    office: z
-      .strictObject({
-        resources,
-        storage: storage.prefault({}).describe("The archive's volume. By default, 10Gi."),
-      })
-      .prefault({}),
+    flush: z.strictObject({ resources, placement }).prefault({}),
+    office: office.prefault({}),
+    placement,
+    network: network.prefault({}),
+    paused: z
+      .boolean()
+      .default(false)
+      .describe('The operator changes nothing, in the cache either, and publishes no edit.'),
+    imagePullSecrets: z.array(objectName).max(8).optional().describe("By default, those in the operator's chart."),
     messages: z
       .strictObject({
         secretName: objectName.describe("A Secret with the gateway's settings, which only the office gets."),
@@ -155,6 +80,12 @@ const spec = withRules(
         archiveAt === undefined || batches.every(({ closesAt }) => Date.parse(closesAt) <= Date.parse(archiveAt)),
       field: 'archiveAt',
       message: "must not be earlier than any batch's closesAt",
+    },
+    {
+      cel: '!has(self.ingress) || !has(self.office.ingress) || self.office.ingress.host != self.ingress.host',
+      holds: ({ ingress, office }) => !ingress || office.ingress?.host !== ingress.host,
+      field: 'office.ingress.host',
+      message: "must differ from the students' host",
     },
   ],
 );

@@ -62,6 +62,7 @@ export const status = z.object({
   candidates: figure.optional().describe('Candidates on the roster.'),
   cache: cacheStatus.optional(),
   journal: journalStatus.optional(),
+  purged: z.boolean().optional().describe('Its personal data has been erased. It stays `Archived` for good.'),
   url: text(300).optional().describe("The students' address."),
 });
 

@@ -21,5 +21,8 @@ spec:
       submission: { maxChanges: 2 }
   # A choice of this shape is two short codes.
   cache: { bytesPerChoice: 300 }
-  database: { secretName: season-db }
+  # Three instances, run by CloudNativePG.
+  database: { managed: { storage: { size: 200Gi } } }
+  office:
+    ingress: { host: office.zhiyuan.example.cn, className: internal }
   ingress: { host: zhiyuan.example.cn, tlsSecretName: season-tls }

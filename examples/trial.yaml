@@ -15,6 +15,7 @@ spec:
   cache: { cpu: 25m }
   database:
     managed:
+      provider: Trial
       resources: { requests: { cpu: 50m, memory: 256Mi } }
       storage: { size: 2Gi }
   ingress: { host: zhiyuan.localhost }
@@ -23,7 +24,7 @@ spec:
     maxPods: 2
     resources: { requests: { cpu: 100m, memory: 192Mi } }
   flush:
-    resources: { requests: { cpu: 25m, memory: 128Mi } }
+    resources: { requests: { cpu: 50m, memory: 128Mi } }
   office:
-    resources: { requests: { cpu: 25m, memory: 192Mi } }
+    resources: { requests: { cpu: 100m, memory: 192Mi } }
     storage: { size: 1Gi }

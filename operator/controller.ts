@@ -1,6 +1,7 @@
 import type { Season } from '../crds/season.ts';
 import type { Log } from '../workloads/process/log.ts';
 import { pause } from '../workloads/process/shutdown.ts';
+import { countReconcile, forgetSeason } from './metrics.ts';
 import type { Client } from './runtime/client.ts';
 import { Cluster, type Live } from './runtime/cluster.ts';
 import { announcer } from './runtime/events.ts';
@@ -23,28 +24,35 @@ interface Crew {
 type Job = (crew: Crew, live: Live) => Promise<void>;
 
 const reconcile: Job = ({ season, reconciler, tender }, live) =>
-  reconciler.pass(season, live, tender.observation, Date.now());
+  countReconcile(reconciler.pass(season, live, tender.observation, Date.now()));
 
 const tend: Job = async ({ season, reconciler, tender }, live) => {
   const keys = reconciler.outcome?.keys;
-  if (keys) await tender.pass(season, live, keys.cachePassword);
+  // A pause holds from the moment it is seen, even before the reconciler has had its turn.
+  const paused = season.spec.paused && !season.metadata.deletionTimestamp;
+  if (keys && !paused) await tender.pass(season, live, keys.cachePassword);
 };
 
 const report: Job = async ({ season, reconciler: { outcome }, tender: { observation }, reporter }, live) => {
   // Status speaks of a generation only once both the objects and the cache have been given it.
   const { generation } = season.metadata;
   if (!outcome || outcome.generation !== generation || (outcome.keys && observation?.generation !== generation)) return;
-  const { stage, trouble, keys } = outcome;
-  const databaseKnown = keys?.databaseKnown;
-  await reporter.pass({ season, live, now: Date.now(), stage, trouble, databaseKnown, report: observation?.report });
+  const { keys, ...found } = outcome;
+  const seen = { databaseKnown: keys?.databaseKnown, report: keys && observation?.report };
+  await reporter.pass({ season, live, now: Date.now(), ...found, ...seen });
 };
 
 /**
  * Looks at every season once a second, through the watches, so that the calendar, a failed cache pod and drift all take
  * one road. Objects, cache and status have a queue each: a refused Ingress never delays a failover.
  */
-export async function control(client: Client, log: Log, signal: AbortSignal): Promise<void> {
-  const cluster = new Cluster();
+export async function control(
+  client: Client,
+  namespace: string | undefined,
+  log: Log,
+  signal: AbortSignal,
+): Promise<void> {
+  const cluster = new Cluster(namespace);
   for (const mirror of cluster.mirrors) void mirror.run(client, log, signal);
 
   // By uid, so that a new season of an old name starts afresh.
@@ -78,6 +86,7 @@ export async function control(client: Client, log: Log, signal: AbortSignal): Pr
     for (const [uid, crew] of crews) {
       if (seasons.has(uid)) continue;
       crew.tender.close();
+      forgetSeason(crew.season);
       crews.delete(uid);
     }
     for (const [uid, season] of seasons) {

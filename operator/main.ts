@@ -19,10 +19,12 @@ export async function main(log: Log): Promise<void> {
   // A standby is ready too, or an upgrade would wait for ever on the old leader's lease.
   await serveProbes(() => true);
 
+  const namespaces = (process.env.ZHIYUAN_NAMESPACES ?? '').split(',');
   log.info('waiting for the lease');
   await election.lead(() => {
     log.info('leading');
-    void control(client, log, signal);
+    // Each on its own, so that one that cannot be read holds up no other.
+    for (const watched of namespaces) void control(client, watched || undefined, log, signal);
   }, signal);
   await election.resign();
 }

@@ -1,8 +1,16 @@
+# Put before the name of each image below, as in `registry.example.cn/mirror`.
+registry: ""
+# Names of Secrets, for the operator and by default for seasons. Each namespace needs its own copy.
+imagePullSecrets: []
+
 # The operator runs `zhiyuan`. Seasons use all three, unless they name their own in `spec.images`.
 images:
   zhiyuan: zhiyuan:0.1.0
   cache: redis:7.2
   database: postgres:17
+
+# The namespaces whose seasons it runs, and the only ones in which it has any rights. Empty for all.
+namespaces: []
 
 # One leads and the others stand by.
 replicas: 2
@@ -11,7 +19,15 @@ resources:
   requests: { cpu: 100m, memory: 256Mi }
   limits: { memory: 1Gi }
 
+nodeSelector: {}
+tolerations: []
+priorityClassName: ""
+
 monitoring:
+  # PodMonitors for the operator and for every season's pods. `labels` are those that your Prometheus selects them by.
+  podMonitors:
+    enabled: false
+    labels: {}
   # A PrometheusRule, for the Prometheus operator. `labels` are those that your Prometheus selects rules by.
   alerts:
     enabled: false

@@ -1,3 +1,37 @@
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: trial-database
+  labels:
+    app.kubernetes.io/name: zhiyuan
+    app.kubernetes.io/instance: trial
+    app.kubernetes.io/component: database
+    app.kubernetes.io/managed-by: zhiyuan-operator
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: zhiyuan
+      app.kubernetes.io/instance: trial
+      app.kubernetes.io/component: database
+  policyTypes:
+    - Ingress
+    - Egress
+  ingress:
+    - from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: zhiyuan
+              app.kubernetes.io/instance: trial
+              app.kubernetes.io/component: flush
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: zhiyuan
+              app.kubernetes.io/instance: trial
+              app.kubernetes.io/component: office
+      ports:
+        - port: 5432
+          protocol: TCP
+---
 apiVersion: v1
 kind: Service
 metadata:
@@ -129,6 +163,77 @@ spec:
           requests:
             storage: 2Gi
 ---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: trial-cache
+  labels:
+    app.kubernetes.io/name: zhiyuan
+    app.kubernetes.io/instance: trial
+    app.kubernetes.io/component: cache
+    app.kubernetes.io/managed-by: zhiyuan-operator
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: zhiyuan
+      app.kubernetes.io/instance: trial
+      app.kubernetes.io/component: cache
+  policyTypes:
+    - Ingress
+    - Egress
+  ingress:
+    - from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: zhiyuan
+              app.kubernetes.io/instance: trial
+              app.kubernetes.io/component: cache
+      ports:
+        - port: 6379
+          protocol: TCP
+        - port: 16379
+          protocol: TCP
+    - from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: zhiyuan
+              app.kubernetes.io/instance: trial
+              app.kubernetes.io/component: web
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: zhiyuan
+              app.kubernetes.io/instance: trial
+              app.kubernetes.io/component: flush
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: zhiyuan
+              app.kubernetes.io/instance: trial
+              app.kubernetes.io/component: office
+        - namespaceSelector:
+            matchExpressions:
+              - key: kubernetes.io/metadata.name
+                operator: In
+                values:
+                  - zhiyuan-system
+          podSelector:
+            matchLabels:
+              app.kubernetes.io/name: zhiyuan-operator
+      ports:
+        - port: 6379
+          protocol: TCP
+  egress:
+    - to:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: zhiyuan
+              app.kubernetes.io/instance: trial
+              app.kubernetes.io/component: cache
+      ports:
+        - port: 6379
+          protocol: TCP
+        - port: 16379
+          protocol: TCP
+---
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -172,6 +277,7 @@ metadata:
     app.kubernetes.io/managed-by: zhiyuan-operator
   annotations:
     zhiyuan.dev/drained: "false"
+    zhiyuan.dev/pod-bytes: "134217728"
 spec:
   replicas: 6
   serviceName: trial-cache
@@ -242,6 +348,21 @@ spec:
                 secretKeyRef:
                   name: trial-keys
                   key: cache-password
+            - name: CACHE_WEB_PASSWORD
+              valueFrom:
+                secretKeyRef:
+                  name: trial-keys
+                  key: cache-web-password
+            - name: CACHE_FLUSH_PASSWORD
+              valueFrom:
+                secretKeyRef:
+                  name: trial-keys
+                  key: cache-flush-password
+            - name: CACHE_OFFICE_PASSWORD
+              valueFrom:
+                secretKeyRef:
+                  name: trial-keys
+                  key: cache-office-password
             - name: CACHE_PORT
               value: "6379"
             - name: CACHE_BUS_PORT
@@ -319,6 +440,55 @@ spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
 ---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: trial-flush
+  labels:
+    app.kubernetes.io/name: zhiyuan
+    app.kubernetes.io/instance: trial
+    app.kubernetes.io/component: flush
+    app.kubernetes.io/managed-by: zhiyuan-operator
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: zhiyuan
+      app.kubernetes.io/instance: trial
+      app.kubernetes.io/component: flush
+  policyTypes:
+    - Ingress
+    - Egress
+  ingress:
+    - from:
+        - namespaceSelector: {}
+      ports:
+        - port: 9090
+          protocol: TCP
+  egress:
+    - ports:
+        - port: 53
+          protocol: UDP
+        - port: 53
+          protocol: TCP
+    - to:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: zhiyuan
+              app.kubernetes.io/instance: trial
+              app.kubernetes.io/component: cache
+      ports:
+        - port: 6379
+          protocol: TCP
+    - to:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: zhiyuan
+              app.kubernetes.io/instance: trial
+              app.kubernetes.io/component: database
+      ports:
+        - port: 5432
+          protocol: TCP
+---
 apiVersion: batch/v1
 kind: CronJob
 metadata:
@@ -365,6 +535,17 @@ spec:
             seccompProfile:
               type: RuntimeDefault
           restartPolicy: Never
+          volumes:
+            - name: database
+              projected:
+                sources:
+                  - secret:
+                      name: trial-database
+                      items:
+                        - key: uri
+                          path: uri
+            - name: tmp
+              emptyDir: {}
           containers:
             - name: flush
               image: zhiyuan:0.1.0
@@ -377,16 +558,15 @@ spec:
                   value: trial
                 - name: ZHIYUAN_CACHE_NODES
                   value: trial-cache:6379
+                - name: ZHIYUAN_CACHE_USER
+                  value: flush
                 - name: ZHIYUAN_CACHE_PASSWORD
                   valueFrom:
                     secretKeyRef:
                       name: trial-keys
-                      key: cache-password
-                - name: ZHIYUAN_DATABASE_URL
-                  valueFrom:
-                    secretKeyRef:
-                      name: trial-database
-                      key: uri
+                      key: cache-flush-password
+                - name: ZHIYUAN_DATABASE_URL_FILE
+                  value: /etc/zhiyuan/database/uri
                 - name: ZHIYUAN_SEASON_KEY
                   valueFrom:
                     secretKeyRef:
@@ -397,7 +577,7 @@ spec:
                   containerPort: 9090
               resources:
                 requests:
-                  cpu: 25m
+                  cpu: 50m
                   memory: 128Mi
               livenessProbe:
                 httpGet:
@@ -413,6 +593,12 @@ spec:
                 periodSeconds: 2
                 timeoutSeconds: 5
                 failureThreshold: 5
+              volumeMounts:
+                - name: database
+                  mountPath: /etc/zhiyuan/database
+                  readOnly: true
+                - name: tmp
+                  mountPath: /tmp
               terminationMessagePolicy: FallbackToLogsOnError
               securityContext:
                 allowPrivilegeEscalation: false
@@ -420,12 +606,64 @@ spec:
                 capabilities:
                   drop:
                     - ALL
-              volumeMounts:
-                - name: tmp
-                  mountPath: /tmp
-          volumes:
-            - name: tmp
-              emptyDir: {}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: trial-office
+  labels:
+    app.kubernetes.io/name: zhiyuan
+    app.kubernetes.io/instance: trial
+    app.kubernetes.io/component: office
+    app.kubernetes.io/managed-by: zhiyuan-operator
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: zhiyuan
+      app.kubernetes.io/instance: trial
+      app.kubernetes.io/component: office
+  policyTypes:
+    - Ingress
+    - Egress
+  ingress:
+    - from:
+        - namespaceSelector: {}
+        - namespaceSelector:
+            matchExpressions:
+              - key: kubernetes.io/metadata.name
+                operator: In
+                values:
+                  - zhiyuan-system
+          podSelector:
+            matchLabels:
+              app.kubernetes.io/name: zhiyuan-operator
+      ports:
+        - port: 9090
+          protocol: TCP
+  egress:
+    - ports:
+        - port: 53
+          protocol: UDP
+        - port: 53
+          protocol: TCP
+    - to:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: zhiyuan
+              app.kubernetes.io/instance: trial
+              app.kubernetes.io/component: cache
+      ports:
+        - port: 6379
+          protocol: TCP
+    - to:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: zhiyuan
+              app.kubernetes.io/instance: trial
+              app.kubernetes.io/component: database
+      ports:
+        - port: 5432
+          protocol: TCP
 ---
 apiVersion: v1
 kind: PersistentVolumeClaim
@@ -480,6 +718,14 @@ spec:
         seccompProfile:
           type: RuntimeDefault
       volumes:
+        - name: database
+          projected:
+            sources:
+              - secret:
+                  name: trial-database
+                  items:
+                    - key: uri
+                      path: uri
         - name: archive
           persistentVolumeClaim:
             claimName: trial-archive
@@ -497,23 +743,33 @@ spec:
               value: trial
             - name: ZHIYUAN_CACHE_NODES
               value: trial-cache:6379
+            - name: ZHIYUAN_CACHE_USER
+              value: office
             - name: ZHIYUAN_CACHE_PASSWORD
               valueFrom:
                 secretKeyRef:
                   name: trial-keys
-                  key: cache-password
-            - name: ZHIYUAN_DATABASE_URL
-              valueFrom:
-                secretKeyRef:
-                  name: trial-database
-                  key: uri
+                  key: cache-office-password
+            - name: ZHIYUAN_DATABASE_URL_FILE
+              value: /etc/zhiyuan/database/uri
             - name: ZHIYUAN_SEASON_KEY
               valueFrom:
                 secretKeyRef:
                   name: trial-keys
                   key: season-key
+            - name: ZHIYUAN_ADMIN_PASSWORD
+              valueFrom:
+                secretKeyRef:
+                  name: trial-keys
+                  key: admin-password
             - name: ZHIYUAN_ARCHIVE_DIR
               value: /archive
+            - name: ZHIYUAN_ARCHIVED
+              value: "false"
+            - name: ZHIYUAN_PROXY_HOPS
+              value: "0"
+            - name: ZHIYUAN_INSECURE
+              value: "true"
           ports:
             - name: http
               containerPort: 8080
@@ -521,7 +777,7 @@ spec:
               containerPort: 9090
           resources:
             requests:
-              cpu: 25m
+              cpu: 100m
               memory: 192Mi
           livenessProbe:
             httpGet:
@@ -538,6 +794,9 @@ spec:
             timeoutSeconds: 5
             failureThreshold: 5
           volumeMounts:
+            - name: database
+              mountPath: /etc/zhiyuan/database
+              readOnly: true
             - name: archive
               mountPath: /archive
             - name: tmp
@@ -568,6 +827,49 @@ spec:
     - name: http
       port: 80
       targetPort: http
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: trial-web
+  labels:
+    app.kubernetes.io/name: zhiyuan
+    app.kubernetes.io/instance: trial
+    app.kubernetes.io/component: web
+    app.kubernetes.io/managed-by: zhiyuan-operator
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: zhiyuan
+      app.kubernetes.io/instance: trial
+      app.kubernetes.io/component: web
+  policyTypes:
+    - Ingress
+    - Egress
+  ingress:
+    - ports:
+        - port: 8080
+          protocol: TCP
+    - from:
+        - namespaceSelector: {}
+      ports:
+        - port: 9090
+          protocol: TCP
+  egress:
+    - ports:
+        - port: 53
+          protocol: UDP
+        - port: 53
+          protocol: TCP
+    - to:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: zhiyuan
+              app.kubernetes.io/instance: trial
+              app.kubernetes.io/component: cache
+      ports:
+        - port: 6379
+          protocol: TCP
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -637,11 +939,13 @@ spec:
               value: trial
             - name: ZHIYUAN_CACHE_NODES
               value: trial-cache:6379
+            - name: ZHIYUAN_CACHE_USER
+              value: web
             - name: ZHIYUAN_CACHE_PASSWORD
               valueFrom:
                 secretKeyRef:
                   name: trial-keys
-                  key: cache-password
+                  key: cache-web-password
             - name: ZHIYUAN_SESSION_KEY
               valueFrom:
                 secretKeyRef:

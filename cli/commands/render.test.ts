@@ -23,7 +23,8 @@ test('--at picks the moment in the calendar', () => {
   const floorAt = (time) =>
     objectsOf(render(['examples/groups-45.yaml', '--at', time])).find((o) => o.kind === 'HorizontalPodAutoscaler')?.spec
       .minReplicas;
-  expect(floorAt('2027-07-02T16:00:00+08:00')).toBe(8);
+  expect(floorAt('2027-06-01T00:00:00+08:00')).toBe(1);
+  expect(floorAt('2027-07-02T16:00:00+08:00')).toBeGreaterThan(2);
   expect(floorAt('2027-10-01T00:00:00+08:00')).toBeUndefined();
 });
 

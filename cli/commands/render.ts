@@ -3,7 +3,7 @@ import { stringify } from 'yaml';
 import { time } from '../../crds/fields.ts';
 import { parseSeason } from '../../crds/parse.ts';
 import { desiredObjects } from '../../operator/resources/desired.ts';
-import { imagesOf } from '../../operator/resources/images.ts';
+import { installationOf } from '../../operator/resources/installation.ts';
 import { cacheSize } from '../../operator/schedule/memory.ts';
 import { UserError } from '../../workloads/process/user-error.ts';
 import { openInput } from '../streams.ts';
@@ -17,11 +17,11 @@ export async function render(file: string, { at }: { at?: string }): Promise<voi
   const { archiveAt } = season.spec;
   const objects = desiredObjects(season, {
     now,
-    images: imagesOf(season, process.env),
+    installation: installationOf(season, process.env),
     stage: archiveAt !== undefined && now >= Date.parse(archiveAt) ? 'drained' : 'serving',
-    databaseKnown: true,
+    secrets: { databaseKnown: true },
     copiesCurrent: true,
-    cachePods: cacheSize(season).pods,
+    cache: cacheSize(season),
   });
   // Kubernetes reads YAML 1.1, in which a bare `on` or `no` is a boolean.
   const options = { aliasDuplicateObjects: false, version: '1.1', lineWidth: 0 } as const;

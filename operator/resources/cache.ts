@@ -2,20 +2,29 @@ import { createHash } from 'node:crypto';
 import type { V1ConfigMap, V1PodTemplateSpec, V1Service, V1StatefulSet } from '@kubernetes/client-node';
 import type { Season } from '../../crds/season.ts';
 import { startScript } from '../../workloads/cache/server.ts';
-import { cacheSize } from '../schedule/memory.ts';
+import { maxmemoryOf } from '../schedule/memory.ts';
 import { claim } from './claims.ts';
+import type { Installation } from './installation.ts';
 import { labelsOf, nameOf, selectorOf, unowned } from './metadata.ts';
 import { podTemplate, spread } from './pod.ts';
 import { keyVariable } from './secrets.ts';
 
 export const CACHE_PORT = 6379;
-const BUS_PORT = 16379;
-const REDIS_USER = 999;
+export const BUS_PORT = 16379;
 
 /** On the StatefulSet: it is at zero because the operator saw its journal empty, not because someone scaled it. */
 export const DRAINED = 'zhiyuan.dev/drained';
 /** On each claim: the number of shards that its data was laid out for. */
 export const SHARDS = 'zhiyuan.dev/shards';
+
+/** On the StatefulSet: the memory of each pod. */
+export const POD_BYTES = 'zhiyuan.dev/pod-bytes';
+
+/** What the season asks for, or more while the difference is still in use. */
+export interface CacheScale {
+  pods: number;
+  podBytes: number;
+}
 
 export function cacheScript(season: Season): V1ConfigMap {
   return { apiVersion: 'v1', kind: 'ConfigMap', metadata: unowned(season, 'cache'), data: { 'start.sh': startScript } };
@@ -35,23 +44,24 @@ export function cacheService(season: Season): V1Service {
   };
 }
 
-function cachePod(season: Season, image: string): V1PodTemplateSpec {
-  const { podBytes, maxmemoryBytes } = cacheSize(season);
+function cachePod(season: Season, installation: Installation, podBytes: number): V1PodTemplateSpec {
   const memory = String(podBytes);
   const { metadata, spec } = podTemplate(
     season,
     'cache',
-    REDIS_USER,
+    installation,
     {
-      image,
       command: ['sh', '/etc/zhiyuan/start.sh'],
       workingDir: '/data',
       env: [
-        keyVariable(season, 'ZHIYUAN_CACHE_PASSWORD'),
+        keyVariable(season, 'ZHIYUAN_CACHE_PASSWORD', 'cache-password'),
+        keyVariable(season, 'CACHE_WEB_PASSWORD', 'cache-web-password'),
+        keyVariable(season, 'CACHE_FLUSH_PASSWORD', 'cache-flush-password'),
+        keyVariable(season, 'CACHE_OFFICE_PASSWORD', 'cache-office-password'),
         { name: 'CACHE_PORT', value: String(CACHE_PORT) },
         { name: 'CACHE_BUS_PORT', value: String(BUS_PORT) },
         { name: 'CACHE_ADDRESS', valueFrom: { fieldRef: { fieldPath: 'status.podIP' } } },
-        { name: 'CACHE_MAXMEMORY', value: String(maxmemoryBytes) },
+        { name: 'CACHE_MAXMEMORY', value: String(maxmemoryOf(podBytes)) },
       ],
       ports: [
         { name: 'redis', containerPort: CACHE_PORT },
@@ -75,12 +85,20 @@ function cachePod(season: Season, image: string): V1PodTemplateSpec {
   return { metadata: { ...metadata, annotations }, spec };
 }
 
-export function cacheStatefulSet(season: Season, image: string, pods: number, drained: boolean): V1StatefulSet {
+export function cacheStatefulSet(
+  season: Season,
+  installation: Installation,
+  { pods, podBytes }: CacheScale,
+  drained: boolean,
+): V1StatefulSet {
   const annotations = { [SHARDS]: String(season.spec.cache.shards) };
   return {
     apiVersion: 'apps/v1',
     kind: 'StatefulSet',
-    metadata: { ...unowned(season, 'cache'), annotations: { [DRAINED]: String(drained) } },
+    metadata: {
+      ...unowned(season, 'cache'),
+      annotations: { [DRAINED]: String(drained), [POD_BYTES]: String(podBytes) },
+    },
     spec: {
       replicas: drained ? 0 : pods,
       serviceName: nameOf(season, 'cache'),
@@ -89,7 +107,7 @@ export function cacheStatefulSet(season: Season, image: string, pods: number, dr
       updateStrategy: { type: 'OnDelete' },
       persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Retain', whenScaled: 'Retain' },
       selector: { matchLabels: selectorOf(season, 'cache') },
-      template: cachePod(season, image),
+      template: cachePod(season, installation, podBytes),
       volumeClaimTemplates: [claim(season, 'cache', { name: 'data', labels: labelsOf(season, 'cache'), annotations })],
     },
   };

@@ -8,7 +8,8 @@ export type StoringRole = 'cache' | 'office' | 'database';
 export function storageOf(season: Season, role: StoringRole): Storage & { size: string } {
   const { cache, office, database } = season.spec;
   if (role === 'cache') return { size: `${cacheSize(season).volumeBytes / 2 ** 30}Gi`, ...cache.storage };
-  return { size: '10Gi', ...(role === 'office' ? office.storage : database?.managed?.storage) };
+  if (role === 'office') return { size: '10Gi', ...office.storage };
+  return { size: database?.managed?.provider === 'CloudNativePG' ? '100Gi' : '10Gi', ...database?.managed?.storage };
 }
 
 export function claim(season: Season, role: StoringRole, metadata: V1ObjectMeta): V1PersistentVolumeClaim {

@@ -1,10 +1,11 @@
 import type { V1Container, V1Service, V1StatefulSet } from '@kubernetes/client-node';
 import type { Season } from '../../crds/season.ts';
 import { claim } from './claims.ts';
+import type { Installation } from './installation.ts';
 import { labelsOf, nameOf, selectorOf, unowned } from './metadata.ts';
 import { fromSecret, podTemplate } from './pod.ts';
 
-const POSTGRES_USER = 999;
+export const DATABASE_PORT = 5432;
 const VOLUME = '/var/lib/postgresql/data';
 const DEFAULT_RESOURCES = { requests: { cpu: '250m', memory: '512Mi' }, limits: { memory: '2Gi' } };
 
@@ -13,14 +14,13 @@ export function databaseService(season: Season): V1Service {
     apiVersion: 'v1',
     kind: 'Service',
     metadata: unowned(season, 'database'),
-    spec: { selector: selectorOf(season, 'database'), ports: [{ name: 'postgres', port: 5432 }] },
+    spec: { selector: selectorOf(season, 'database'), ports: [{ name: 'postgres', port: DATABASE_PORT }] },
   };
 }
 
 /** The trial Postgres: one pod, which stays when the season goes. */
-export function databaseStatefulSet(season: Season, image: string): V1StatefulSet {
+export function databaseStatefulSet(season: Season, installation: Installation): V1StatefulSet {
   const container = {
-    image,
     env: [
       { name: 'POSTGRES_USER', value: 'zhiyuan' },
       { name: 'POSTGRES_DB', value: 'zhiyuan' },
@@ -28,7 +28,7 @@ export function databaseStatefulSet(season: Season, image: string): V1StatefulSe
       // initdb wants an empty folder of its own, and the root of a volume is neither.
       { name: 'PGDATA', value: `${VOLUME}/pgdata` },
     ],
-    ports: [{ name: 'postgres', containerPort: 5432 }],
+    ports: [{ name: 'postgres', containerPort: DATABASE_PORT }],
     resources: (season.spec.database?.managed?.resources ?? DEFAULT_RESOURCES) as V1Container['resources'],
     readinessProbe: {
       exec: { command: ['pg_isready', '-q', '-h', '127.0.0.1', '-U', 'zhiyuan'] },
@@ -56,7 +56,7 @@ export function databaseStatefulSet(season: Season, image: string): V1StatefulSe
       podManagementPolicy: 'Parallel',
       persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Retain', whenScaled: 'Retain' },
       selector: { matchLabels: selectorOf(season, 'database') },
-      template: podTemplate(season, 'database', POSTGRES_USER, container, { volumes }),
+      template: podTemplate(season, 'database', installation, container, { volumes }),
       volumeClaimTemplates: [claim(season, 'database', { name: 'data', labels: labelsOf(season, 'database') })],
     },
   };

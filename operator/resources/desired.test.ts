@@ -3,17 +3,19 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { at, seasonWith } from '../../test/operator/fixtures.ts';
 import { desiredObjects } from './desired.ts';
-import { DEFAULT_IMAGES, imagesOf } from './images.ts';
+import { installationOf } from './installation.ts';
+
+const defaults = installationOf(seasonWith(), {});
 
 const situation = {
   now: at('07-01T00:00:00'),
-  images: DEFAULT_IMAGES,
+  installation: defaults,
   stage: 'serving',
-  databaseKnown: true,
+  secrets: { databaseKnown: true },
   copiesCurrent: true,
-  cachePods: 6,
+  cache: { pods: 6, podBytes: 2 ** 30 },
 };
-const whole = { database: { managed: {} }, ingress: { host: 'a.example' } };
+const whole = { database: { managed: { provider: 'Trial' } }, ingress: { host: 'a.example' } };
 
 function build(spec = whole, change = {}, rest = {}) {
   const objects = desiredObjects(seasonWith(spec, rest), { ...situation, ...change });
@@ -27,6 +29,8 @@ test('garbage collection can reach neither data nor what drains it', () => {
     'Deployment web',
     'HorizontalPodAutoscaler web',
     'Ingress web',
+    'NetworkPolicy office',
+    'NetworkPolicy web',
     'PodDisruptionBudget web',
     'Service office',
     'Service web',
@@ -44,6 +48,42 @@ test("only the office gets the message gateway's Secret", () => {
   expect(objects.filter(([, object]) => JSON.stringify(object).includes('gateway')).map(([name]) => name)).toEqual([
     'Deployment office',
   ]);
+});
+
+const podOf = ({ spec }) => (spec.jobTemplate?.spec ?? spec).template.spec;
+
+test("each workload gets its own cache password and no other, and only the office the administrator's", () => {
+  const objects = build();
+  const keysOf = (name) =>
+    podOf(objects[name]).containers[0].env.flatMap(({ valueFrom }) => valueFrom?.secretKeyRef.key ?? []);
+  expect(keysOf('Deployment web')).toEqual(['cache-web-password', 'session-key', 'season-key']);
+  expect(keysOf('CronJob flush')).toEqual(['cache-flush-password', 'season-key']);
+  expect(keysOf('Deployment office')).toEqual(['cache-office-password', 'season-key', 'admin-password']);
+});
+
+test("an outside database's private CA is trusted, and its port let through", () => {
+  const objects = build(
+    { database: { secretName: 'db', caSecretName: 'ca' } },
+    { secrets: { databaseKnown: true, databasePort: 6432 } },
+  );
+  for (const name of ['CronJob flush', 'Deployment office']) {
+    const {
+      volumes,
+      containers: [{ env, volumeMounts }],
+    } = podOf(objects[name]);
+    expect(volumes[0].projected.sources[1].secret).toEqual({ name: 'ca', items: [{ key: 'ca.crt', path: 'ca.crt' }] });
+    expect(env).toContainEqual({ name: 'NODE_EXTRA_CA_CERTS', value: `${volumeMounts[0].mountPath}/ca.crt` });
+  }
+  expect(JSON.stringify(objects['NetworkPolicy flush'])).toContain('"port":6432');
+  expect(JSON.stringify(objects['NetworkPolicy web'])).not.toMatch(/[56]432/);
+});
+
+test("a part's placement replaces the season's, field by field", () => {
+  const placement = { nodeSelector: { pool: 'exams' }, priorityClassName: 'high' };
+  const objects = build({ ...whole, placement, cache: { placement: { nodeSelector: { pool: 'memory' } } } });
+  for (const name of ['Deployment web', 'CronJob flush', 'StatefulSet database'])
+    expect(podOf(objects[name])).toMatchObject(placement);
+  expect(podOf(objects['StatefulSet cache'])).toMatchObject({ ...placement, nodeSelector: { pool: 'memory' } });
 });
 
 test('TLS is on unless the season opts out', () => {
@@ -76,10 +116,10 @@ test('no cache pod may be evicted while a copy is behind', () => {
 
 test("a season's image wins over the operator's, whose defaults are the chart's", () => {
   const environment = { ZHIYUAN_IMAGE: 'a', ZHIYUAN_CACHE_IMAGE: 'b' };
-  expect(imagesOf(seasonWith({ images: { cache: 'c' } }), environment)).toEqual({
-    ...DEFAULT_IMAGES,
+  expect(installationOf(seasonWith({ images: { cache: 'c' } }), environment).images).toEqual({
+    ...defaults.images,
     zhiyuan: 'a',
     cache: 'c',
   });
-  expect(parse(readFileSync('charts/zhiyuan-operator/values.yaml', 'utf8')).images).toEqual(DEFAULT_IMAGES);
+  expect(parse(readFileSync('charts/zhiyuan-operator/values.yaml', 'utf8')).images).toEqual(defaults.images);
 });

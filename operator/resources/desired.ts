@@ -2,65 +2,99 @@ import type { KubernetesObject } from '@kubernetes/client-node';
 import type { Season } from '../../crds/season.ts';
 import { webPodsAt } from '../schedule/pods.ts';
 import { cacheBudget, webBudget } from './budgets.ts';
-import { cacheScript, cacheService, cacheStatefulSet } from './cache.ts';
+import { cacheScript, cacheService, cacheStatefulSet, type CacheScale } from './cache.ts';
 import { databaseService, databaseStatefulSet } from './database.ts';
 import { flushCronJob } from './flush.ts';
-import type { Images } from './images.ts';
+import type { Installation } from './installation.ts';
+import { networkPolicy } from './network.ts';
 import { archiveClaim, officeDeployment } from './office.ts';
-import { programService } from './program.ts';
-import { webAutoscaler, webDeployment, webIngress } from './web.ts';
+import type { PodRole } from './pod.ts';
+import { postgresCluster } from './postgres-cluster.ts';
+import { programIngress, programService } from './program.ts';
+import { webAutoscaler, webDeployment } from './web.ts';
 
 /** On the way to Archived or to deletion, web stops first, and the cache only once its journal is empty. */
 export type Stage = 'serving' | 'draining' | 'drained';
 
+/** What the objects need to know of the season's Secrets. */
+export interface SecretFacts {
+  /** The database's Secret is there, with its `uri`. */
+  databaseKnown: boolean;
+  databasePort?: number;
+  sessionKeyDigest?: string;
+}
+
 export interface Situation {
   now: number;
-  images: Images;
   stage: Stage;
-  /** The Secret that holds the database's address is there. */
-  databaseKnown: boolean;
+  installation: Installation;
+  secrets: SecretFacts;
+  cache: CacheScale;
   /** Every shard has all its copies. */
   copiesCurrent: boolean;
-  /** More than the season asks for while the extra pods still hold a copy that is needed. */
-  cachePods: number;
 }
 
-function stores(season: Season, situation: Situation): KubernetesObject[] {
-  const { images, stage, databaseKnown, copiesCurrent, cachePods } = situation;
-  const { database } = season.spec;
-  const drained = stage === 'drained';
+type Part = (season: Season, situation: Situation) => KubernetesObject[];
+
+/** It comes before the pods that it guards. */
+function policy(season: Season, role: PodRole, { installation, secrets }: Situation): KubernetesObject[] {
+  return season.spec.network.policies
+    ? [networkPolicy(season, role, installation.operatorNamespace, secrets.databasePort)]
+    : [];
+}
+
+const database: Part = (season, situation) => {
+  const managed = season.spec.database?.managed;
+  if (!managed) return [];
+  if (managed.provider === 'CloudNativePG') return [postgresCluster(season, managed, situation.installation)];
   return [
-    ...(database?.managed ? [databaseService(season), databaseStatefulSet(season, images.database)] : []),
-    cacheScript(season),
-    cacheService(season),
-    cacheStatefulSet(season, images.cache, cachePods, drained),
-    cacheBudget(season, copiesCurrent),
-    ...(database ? [flushCronJob(season, images.zhiyuan, drained || !databaseKnown)] : []),
+    ...policy(season, 'database', situation),
+    databaseService(season),
+    databaseStatefulSet(season, situation.installation),
   ];
-}
+};
 
-function office(season: Season, { images }: Situation): KubernetesObject[] {
+const cache: Part = (season, situation) => [
+  ...policy(season, 'cache', situation),
+  cacheScript(season),
+  cacheService(season),
+  cacheStatefulSet(season, situation.installation, situation.cache, situation.stage === 'drained'),
+  cacheBudget(season, situation.copiesCurrent),
+];
+
+const flush: Part = (season, situation) => {
   if (!season.spec.database) return [];
-  return [archiveClaim(season), officeDeployment(season, images.zhiyuan), programService(season, 'office')];
-}
+  const suspend = situation.stage === 'drained' || !situation.secrets.databaseKnown;
+  return [...policy(season, 'flush', situation), flushCronJob(season, situation.installation, suspend)];
+};
 
-function web(season: Season, { images, now }: Situation): KubernetesObject[] {
+const office: Part = (season, situation) => {
+  // What a season in deletion owns belongs to the garbage collector.
+  if (!season.spec.database || season.metadata.deletionTimestamp) return [];
+  const { ingress } = season.spec.office;
+  return [
+    ...policy(season, 'office', situation),
+    archiveClaim(season),
+    officeDeployment(season, situation.installation, situation.stage === 'drained'),
+    programService(season, 'office'),
+    ...(ingress ? [programIngress(season, 'office', ingress)] : []),
+  ];
+};
+
+const web: Part = (season, situation) => {
+  if (situation.stage !== 'serving') return [];
   const { ingress } = season.spec;
   return [
-    webDeployment(season, images.zhiyuan),
-    webAutoscaler(season, webPodsAt(season, now)),
+    ...policy(season, 'web', situation),
+    webDeployment(season, situation.installation, situation.secrets.sessionKeyDigest),
+    webAutoscaler(season, webPodsAt(season, situation.now)),
     webBudget(season),
     programService(season, 'web'),
-    ...(ingress ? [webIngress(season, ingress)] : []),
+    ...(ingress ? [programIngress(season, 'web', ingress)] : []),
   ];
-}
+};
 
 /** Everything that the operator applies for a season, but for the Secrets that it generates. */
 export function desiredObjects(season: Season, situation: Situation): KubernetesObject[] {
-  return [
-    ...stores(season, situation),
-    // What a season in deletion owns belongs to the garbage collector.
-    ...(season.metadata.deletionTimestamp ? [] : office(season, situation)),
-    ...(situation.stage === 'serving' ? web(season, situation) : []),
-  ];
+  return [database, cache, flush, office, web].flatMap((part) => part(season, situation));
 }

@@ -1,14 +1,16 @@
 import type { V1CronJob, V1Job } from '@kubernetes/client-node';
 import type { Season } from '../../crds/season.ts';
+import type { Installation } from './installation.ts';
 import { labelsOf, unowned } from './metadata.ts';
 import { podTemplate } from './pod.ts';
-import { databaseVariables, NODE_USER, programContainer } from './program.ts';
+import { databaseAccess, programContainer } from './program.ts';
 
 /** The least time between runs outside the schedule. Within it they get one name, so a slow watch cannot repeat one. */
 export const EXTRA_RUN_MS = 20_000;
 
-export function flushCronJob(season: Season, image: string, suspend: boolean): V1CronJob {
-  const container = programContainer(season, 'flush', image, databaseVariables(season));
+export function flushCronJob(season: Season, installation: Installation, suspend: boolean): V1CronJob {
+  const { env, volumeMounts, volumes } = databaseAccess(season);
+  const container = { ...programContainer(season, 'flush', env), volumeMounts };
   return {
     apiVersion: 'batch/v1',
     kind: 'CronJob',
@@ -27,7 +29,7 @@ export function flushCronJob(season: Season, image: string, suspend: boolean): V
           backoffLimit: 0,
           activeDeadlineSeconds: 900,
           ttlSecondsAfterFinished: 600,
-          template: podTemplate(season, 'flush', NODE_USER, container, { restartPolicy: 'Never' }),
+          template: podTemplate(season, 'flush', installation, container, { restartPolicy: 'Never', volumes }),
         },
       },
     },

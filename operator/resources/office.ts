@@ -1,9 +1,11 @@
 import type { V1Deployment, V1PersistentVolumeClaim } from '@kubernetes/client-node';
 import type { Season } from '../../crds/season.ts';
 import { claim } from './claims.ts';
+import type { Installation } from './installation.ts';
 import { owned, selectorOf, unowned } from './metadata.ts';
 import { podTemplate } from './pod.ts';
-import { databaseVariables, NODE_USER, programContainer } from './program.ts';
+import { databaseAccess, programContainer } from './program.ts';
+import { keyVariable } from './secrets.ts';
 
 const ARCHIVE_DIR = '/archive';
 
@@ -13,10 +15,17 @@ export function archiveClaim(season: Season): V1PersistentVolumeClaim {
   return claim(season, 'office', { ...unowned(season, 'office'), name: claimName(season) });
 }
 
-export function officeDeployment(season: Season, image: string): V1Deployment {
-  const container = programContainer(season, 'office', image, [
-    ...databaseVariables(season),
+export function officeDeployment(season: Season, installation: Installation, archived: boolean): V1Deployment {
+  const { ingress } = season.spec.office;
+  const database = databaseAccess(season);
+  const container = programContainer(season, 'office', [
+    ...database.env,
+    keyVariable(season, 'ZHIYUAN_ADMIN_PASSWORD', 'admin-password'),
     { name: 'ZHIYUAN_ARCHIVE_DIR', value: ARCHIVE_DIR },
+    { name: 'ZHIYUAN_ARCHIVED', value: String(archived) },
+    { name: 'ZHIYUAN_PROXY_HOPS', value: String(ingress?.trustedProxies ?? 0) },
+    // Without an ingress, staff come through a port-forward, which is plain HTTP on their own machine.
+    { name: 'ZHIYUAN_INSECURE', value: String(ingress?.insecure ?? true) },
   ]);
   const { messages } = season.spec;
   const envFrom = messages && [{ secretRef: { name: messages.secretName } }];
@@ -32,9 +41,15 @@ export function officeDeployment(season: Season, image: string): V1Deployment {
       template: podTemplate(
         season,
         'office',
-        NODE_USER,
-        { ...container, envFrom, volumeMounts: [{ name: 'archive', mountPath: ARCHIVE_DIR }] },
-        { volumes: [{ name: 'archive', persistentVolumeClaim: { claimName: claimName(season) } }] },
+        installation,
+        {
+          ...container,
+          envFrom,
+          volumeMounts: [...database.volumeMounts, { name: 'archive', mountPath: ARCHIVE_DIR }],
+        },
+        {
+          volumes: [...database.volumes, { name: 'archive', persistentVolumeClaim: { claimName: claimName(season) } }],
+        },
       ),
     },
   };

@@ -1,49 +1,69 @@
-import type { V1Container, V1EnvVar, V1Service } from '@kubernetes/client-node';
+import type {
+  V1Container,
+  V1EnvVar,
+  V1Ingress,
+  V1Service,
+  V1Volume,
+  V1VolumeMount,
+  V1VolumeProjection,
+} from '@kubernetes/client-node';
 import type { Resources } from '../../crds/fields.ts';
+import type { Ingress } from '../../crds/parts.ts';
 import type { Season } from '../../crds/season.ts';
+import { DEFAULT_POD_CORES } from '../schedule/pods.ts';
 import { CACHE_PORT } from './cache.ts';
 import { nameOf, owned, selectorOf } from './metadata.ts';
-import { fromSecret } from './pod.ts';
 import { databaseSecretName, keyVariable } from './secrets.ts';
 
 type Program = 'web' | 'flush' | 'office';
 
-/** The user `node` of the image. */
-export const NODE_USER = 1000;
+export const HTTP_PORT = 8080;
+export const PROBE_PORT = 9090;
 
 const DEFAULT_RESOURCES: Record<Program, Resources> = {
-  web: { requests: { cpu: '500m', memory: '256Mi' }, limits: { memory: '1Gi' } },
+  web: { requests: { cpu: String(DEFAULT_POD_CORES), memory: '256Mi' }, limits: { memory: '1Gi' } },
   flush: { requests: { cpu: '100m', memory: '256Mi' }, limits: { memory: '2Gi' } },
   office: { requests: { cpu: '100m', memory: '512Mi' }, limits: { memory: '4Gi' } },
 };
 
-/** The season's key shows the database whose data it holds. */
-export function databaseVariables(season: Season): V1EnvVar[] {
-  return [
-    fromSecret('ZHIYUAN_DATABASE_URL', databaseSecretName(season), 'uri'),
-    keyVariable(season, 'ZHIYUAN_SEASON_KEY'),
-  ];
+interface DatabaseAccess {
+  env: V1EnvVar[];
+  volumeMounts: V1VolumeMount[];
+  volumes: V1Volume[];
 }
 
-export function programContainer(
-  season: Season,
-  program: Program,
-  image: string,
-  env: V1EnvVar[],
-): Omit<V1Container, 'name'> {
+/** The address is a file, which Kubernetes keeps current: a rotated password needs no restart. */
+export function databaseAccess(season: Season): DatabaseAccess {
+  const mountPath = '/etc/zhiyuan/database';
+  const caSecretName = season.spec.database?.caSecretName;
+  const file = (name: string, key: string): V1VolumeProjection => ({ secret: { name, items: [{ key, path: key }] } });
+  const sources = [file(databaseSecretName(season), 'uri'), ...(caSecretName ? [file(caSecretName, 'ca.crt')] : [])];
+  return {
+    env: [
+      { name: 'ZHIYUAN_DATABASE_URL_FILE', value: `${mountPath}/uri` },
+      ...(caSecretName ? [{ name: 'NODE_EXTRA_CA_CERTS', value: `${mountPath}/ca.crt` }] : []),
+      // It shows the database whose data it holds.
+      keyVariable(season, 'ZHIYUAN_SEASON_KEY', 'season-key'),
+    ],
+    volumeMounts: [{ name: 'database', mountPath, readOnly: true }],
+    volumes: [{ name: 'database', projected: { sources } }],
+  };
+}
+
+export function programContainer(season: Season, program: Program, env: V1EnvVar[]): Omit<V1Container, 'name'> {
   const alive = { httpGet: { path: '/healthz', port: 'probes' }, timeoutSeconds: 5 };
   return {
-    image,
     command: ['zhiyuan', 'run', program],
     env: [
       { name: 'ZHIYUAN_SEASON', value: season.metadata.name },
       { name: 'ZHIYUAN_CACHE_NODES', value: `${nameOf(season, 'cache')}:${CACHE_PORT}` },
-      keyVariable(season, 'ZHIYUAN_CACHE_PASSWORD'),
+      { name: 'ZHIYUAN_CACHE_USER', value: program },
+      keyVariable(season, 'ZHIYUAN_CACHE_PASSWORD', `cache-${program}-password`),
       ...env,
     ],
     ports: [
-      ...(program === 'flush' ? [] : [{ name: 'http', containerPort: 8080 }]),
-      { name: 'probes', containerPort: 9090 },
+      ...(program === 'flush' ? [] : [{ name: 'http', containerPort: HTTP_PORT }]),
+      { name: 'probes', containerPort: PROBE_PORT },
     ],
     resources: (season.spec[program].resources ?? DEFAULT_RESOURCES[program]) as V1Container['resources'],
     // Patient: restarting a pod that is merely busy would make a rush worse.
@@ -63,5 +83,20 @@ export function programService(season: Season, program: 'web' | 'office'): V1Ser
     kind: 'Service',
     metadata: owned(season, program),
     spec: { selector: selectorOf(season, program), ports: [{ name: 'http', port: 80, targetPort: 'http' }] },
+  };
+}
+
+export function programIngress(season: Season, program: 'web' | 'office', ingress: Ingress): V1Ingress {
+  const { host, className, tlsSecretName, insecure, annotations } = ingress;
+  const backend = { service: { name: nameOf(season, program), port: { name: 'http' } } };
+  return {
+    apiVersion: 'networking.k8s.io/v1',
+    kind: 'Ingress',
+    metadata: { ...owned(season, program), annotations },
+    spec: {
+      ingressClassName: className,
+      tls: insecure ? undefined : [{ hosts: [host], secretName: tlsSecretName }],
+      rules: [{ host, http: { paths: [{ path: '/', pathType: 'Prefix', backend }] } }],
+    },
   };
 }

@@ -7,26 +7,41 @@ import { fromSecret } from './pod.ts';
 export type SecretRole = 'keys' | 'database';
 export type SecretValues = Record<string, string>;
 
-const KEYS = {
-  ZHIYUAN_CACHE_PASSWORD: 'cache-password',
-  ZHIYUAN_SESSION_KEY: 'session-key',
-  ZHIYUAN_SEASON_KEY: 'season-key',
-};
+const KEYS = [
+  'season-key',
+  'session-key',
+  'admin-password',
+  // The cache's users. The first is the operator's, and can do anything.
+  'cache-password',
+  'cache-web-password',
+  'cache-flush-password',
+  'cache-office-password',
+] as const;
 
-export const CACHE_PASSWORD = KEYS.ZHIYUAN_CACHE_PASSWORD;
+export type Key = (typeof KEYS)[number];
 
-export function keyVariable(season: Season, variable: keyof typeof KEYS): V1EnvVar {
-  return fromSecret(variable, nameOf(season, 'keys'), KEYS[variable]);
+export function keyVariable(season: Season, variable: string, key: Key): V1EnvVar {
+  return fromSecret(variable, nameOf(season, 'keys'), key);
+}
+
+export function isTrial(season: Season): boolean {
+  return season.spec.database?.managed?.provider === 'Trial';
+}
+
+/** Not the trial's name, so that the two can stand side by side during a move. */
+export function postgresClusterName(season: Season): string {
+  return `${season.metadata.name}-postgres`;
 }
 
 export function databaseSecretName(season: Season): string {
-  return season.spec.database?.secretName ?? nameOf(season, 'database');
+  const managed = isTrial(season) ? nameOf(season, 'database') : `${postgresClusterName(season)}-app`;
+  return season.spec.database?.secretName ?? managed;
 }
 
 const random = (): string => randomBytes(32).toString('hex');
 
 export function freshValues(season: Season, role: SecretRole): SecretValues {
-  if (role === 'keys') return Object.fromEntries(Object.values(KEYS).map((key) => [key, random()]));
+  if (role === 'keys') return Object.fromEntries(KEYS.map((key) => [key, random()]));
   const password = random();
   return { password, uri: `postgresql://zhiyuan:${password}@${nameOf(season, 'database')}:5432/zhiyuan` };
 }

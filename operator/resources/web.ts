@@ -1,22 +1,30 @@
-import type { V1Deployment, V1Ingress, V2HorizontalPodAutoscaler } from '@kubernetes/client-node';
+import type { V1Deployment, V2HorizontalPodAutoscaler } from '@kubernetes/client-node';
 import type { Season } from '../../crds/season.ts';
-import type { WebPods } from '../schedule/pods.ts';
+import { TARGET_USE, type WebPods } from '../schedule/pods.ts';
+import type { Installation } from './installation.ts';
 import { nameOf, owned, selectorOf } from './metadata.ts';
 import { podTemplate, spread } from './pod.ts';
-import { NODE_USER, programContainer } from './program.ts';
+import { programContainer } from './program.ts';
 import { keyVariable } from './secrets.ts';
 
 /** It has no `replicas`, which belong to the autoscaler; and no database credential. */
-export function webDeployment(season: Season, image: string): V1Deployment {
+export function webDeployment(season: Season, installation: Installation, sessionKeyDigest?: string): V1Deployment {
   const { ingress } = season.spec;
-  const container = programContainer(season, 'web', image, [
-    keyVariable(season, 'ZHIYUAN_SESSION_KEY'),
-    keyVariable(season, 'ZHIYUAN_SEASON_KEY'),
+  const container = programContainer(season, 'web', [
+    keyVariable(season, 'ZHIYUAN_SESSION_KEY', 'session-key'),
+    keyVariable(season, 'ZHIYUAN_SEASON_KEY', 'season-key'),
     { name: 'ZHIYUAN_PROXY_HOPS', value: String(ingress?.trustedProxies ?? 0) },
     { name: 'ZHIYUAN_INSECURE', value: String(ingress?.insecure ?? false) },
   ]);
   // The ingress controller learns of a stopping pod a moment late.
   const lifecycle = { preStop: { sleep: { seconds: 5 } } };
+  const { metadata, spec } = podTemplate(
+    season,
+    'web',
+    installation,
+    { ...container, lifecycle },
+    { terminationGracePeriodSeconds: 45, topologySpreadConstraints: spread(season, 'web') },
+  );
   return {
     apiVersion: 'apps/v1',
     kind: 'Deployment',
@@ -24,13 +32,14 @@ export function webDeployment(season: Season, image: string): V1Deployment {
     spec: {
       selector: { matchLabels: selectorOf(season, 'web') },
       strategy: { type: 'RollingUpdate', rollingUpdate: { maxUnavailable: 0, maxSurge: '25%' } },
-      template: podTemplate(
-        season,
-        'web',
-        NODE_USER,
-        { ...container, lifecycle },
-        { terminationGracePeriodSeconds: 45, topologySpreadConstraints: spread(season, 'web') },
-      ),
+      // Editing the session key rolls the pods.
+      template: {
+        metadata: {
+          ...metadata,
+          annotations: sessionKeyDigest ? { 'zhiyuan.dev/session-key': sessionKeyDigest } : undefined,
+        },
+        spec,
+      },
     },
   };
 }
@@ -45,23 +54,11 @@ export function webAutoscaler(season: Season, { floor, ceiling }: WebPods): V2Ho
       minReplicas: floor,
       maxReplicas: ceiling,
       metrics: [
-        { type: 'Resource', resource: { name: 'cpu', target: { type: 'Utilization', averageUtilization: 70 } } },
+        {
+          type: 'Resource',
+          resource: { name: 'cpu', target: { type: 'Utilization', averageUtilization: Math.round(TARGET_USE * 100) } },
+        },
       ],
-    },
-  };
-}
-
-export function webIngress(season: Season, ingress: NonNullable<Season['spec']['ingress']>): V1Ingress {
-  const { host, className, tlsSecretName, insecure, annotations } = ingress;
-  const backend = { service: { name: nameOf(season, 'web'), port: { name: 'http' } } };
-  return {
-    apiVersion: 'networking.k8s.io/v1',
-    kind: 'Ingress',
-    metadata: { ...owned(season, 'web'), annotations },
-    spec: {
-      ingressClassName: className,
-      tls: insecure ? undefined : [{ hosts: [host], secretName: tlsSecretName }],
-      rules: [{ host, http: { paths: [{ path: '/', pathType: 'Prefix', backend }] } }],
     },
   };
 }

@@ -55,7 +55,7 @@ test.each([
     if (watches++ === 0) return breakWatch(call);
     call.response.write(line('ADDED', pod('new')) + line('DELETED', pod('deleted')) + line('BOOKMARK', pod()));
   });
-  const mirror = new Mirror('Pod');
+  const mirror = new Mirror('Pod', { labelSelector: '' });
   void mirror.run(client, log, stopper().signal);
   await vi.waitFor(() => expect(mirror.all()).toEqual([pod('missed'), pod('new')]), patiently);
 });

@@ -3,6 +3,11 @@ import { MANAGED_BY, OPERATOR } from '../resources/metadata.ts';
 import type { Client } from './client.ts';
 import type { Cluster, WatchedKind } from './cluster.ts';
 
+/** CloudNativePG may not be installed, so its Cluster is not watched but applied again this often. */
+const UNWATCHED_MS = 30_000;
+
+type AppliedKind = WatchedKind | 'Cluster';
+
 /** Changes with every edit of an object, and, where the kind has a generation, not with its status. */
 function fingerprint({ metadata = {} }: KubernetesObject = {}): string {
   const { uid, generation, resourceVersion, labels, annotations, ownerReferences } = metadata;
@@ -24,7 +29,7 @@ function keepClaimTemplates(desired: V1StatefulSet, live: V1StatefulSet | undefi
 
 /** Applies one season's objects. It makes a call only when what is wanted, or what is there, has changed. */
 export class Applier {
-  private readonly applied = new Map<string, { wanted: string; result: string }>();
+  private readonly applied = new Map<string, { wanted: string; result: string; at: number }>();
   private readonly client: Client;
   private readonly cluster: Cluster;
 
@@ -34,23 +39,33 @@ export class Applier {
   }
 
   /** Returns what it did, if that is worth an event. */
-  async apply(desired: KubernetesObject): Promise<'Created' | 'Restored' | undefined> {
-    const kind = desired.kind as WatchedKind;
+  async apply(desired: KubernetesObject, now: number): Promise<'Created' | 'Restored' | undefined> {
+    const kind = desired.kind as AppliedKind;
     const { metadata = {} } = desired;
     const key = `${kind} ${metadata.name}`;
     const wanted = JSON.stringify(desired);
     const last = this.applied.get(key);
-    const watched = this.cluster.made[kind].get(metadata);
-    if (last?.wanted === wanted && last.result === fingerprint(watched)) return undefined;
+    if (last?.wanted === wanted && this.isUntouched(kind, desired, last, now)) return undefined;
 
     const live = await this.client.get(kind, metadata);
     const result = await this.send(kind, desired, live);
-    this.applied.set(key, { wanted, result: fingerprint(result) });
+    this.applied.set(key, { wanted, result: fingerprint(result), at: now });
     if (!live) return 'Created';
     return last?.wanted === wanted && fingerprint(result) !== fingerprint(live) ? 'Restored' : undefined;
   }
 
-  private async send(kind: WatchedKind, desired: KubernetesObject, live?: KubernetesObject): Promise<KubernetesObject> {
+  private isUntouched(
+    kind: AppliedKind,
+    { metadata }: KubernetesObject,
+    last: { result: string; at: number },
+    now: number,
+  ): boolean {
+    return kind === 'Cluster'
+      ? now - last.at < UNWATCHED_MS
+      : last.result === fingerprint(this.cluster.made[kind].get(metadata));
+  }
+
+  private async send(kind: AppliedKind, desired: KubernetesObject, live?: KubernetesObject): Promise<KubernetesObject> {
     if (live && !isOurs(live)) throw new Error('an object of this name exists, and the operator did not make it');
     // Most of a claim is immutable too.
     if (live && kind === 'PersistentVolumeClaim') {

@@ -37,6 +37,12 @@ async function refusalIn(response: IncomingMessage): Promise<ApiError> {
   return new ApiError(isStatus ? JSON.parse(answer) : { code, message: `${code} ${answer.trim()}` });
 }
 
+export interface Selection {
+  /** Absent for every namespace. */
+  namespace?: string;
+  labelSelector: string;
+}
+
 export interface Listing<Item> {
   items: Item[];
   metadata: { resourceVersion: string };
@@ -71,8 +77,8 @@ export class Client {
     return this.json<Kinds[K]>('GET', pathOf(kind, reference)).catch(ignoring(404));
   }
 
-  list<K extends Kind>(kind: K, labelSelector: string): Promise<Listing<Kinds[K]>> {
-    return this.json('GET', pathOf(kind), { query: { labelSelector } });
+  list<K extends Kind>(kind: K, { namespace, labelSelector }: Selection): Promise<Listing<Kinds[K]>> {
+    return this.json('GET', pathOf(kind, { namespace }), { query: { labelSelector } });
   }
 
   create<K extends Kind>(kind: K, body: Kinds[K], query?: Call['query']): Promise<Kinds[K]> {
@@ -104,12 +110,16 @@ export class Client {
   /** Ends after `seconds`. A connection that has silently died fails soon after that. */
   async *watch<K extends Kind>(
     kind: K,
-    from: { labelSelector: string; resourceVersion: string },
+    { namespace, ...from }: Selection & { resourceVersion: string },
     seconds: number,
     signal: AbortSignal,
   ): AsyncGenerator<Change<Kinds[K]>> {
     const query = { ...from, watch: 'true', allowWatchBookmarks: 'true', timeoutSeconds: String(seconds) };
-    const response = await this.send('GET', pathOf(kind), { query, signal, deadlineMs: seconds * 1000 + DEADLINE_MS });
+    const response = await this.send('GET', pathOf(kind, { namespace }), {
+      query,
+      signal,
+      deadlineMs: seconds * 1000 + DEADLINE_MS,
+    });
     try {
       for await (const line of createInterface({ input: response })) {
         const change = JSON.parse(line);

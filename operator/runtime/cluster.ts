@@ -11,6 +11,7 @@ const WATCHED = [
   'HorizontalPodAutoscaler',
   'Ingress',
   'Job',
+  'NetworkPolicy',
   'PersistentVolumeClaim',
   'Pod',
   'PodDisruptionBudget',
@@ -29,11 +30,19 @@ export interface Live {
 
 /** Every season, and every object that the operator made, as the watches last saw them. */
 export class Cluster {
-  readonly seasons = new Mirror('EnrollmentSeason');
-  readonly made = Object.fromEntries(WATCHED.map((kind) => [kind, new Mirror(kind, `${MANAGED_BY}=${OPERATOR}`)])) as {
-    [K in WatchedKind]: Mirror<K>;
-  };
-  readonly mirrors = [this.seasons, ...Object.values(this.made)];
+  readonly seasons: Mirror<'EnrollmentSeason'>;
+  readonly made: { [K in WatchedKind]: Mirror<K> };
+
+  /** Without a namespace, the whole cluster. */
+  constructor(namespace: string | undefined) {
+    this.seasons = new Mirror('EnrollmentSeason', { namespace, labelSelector: '' });
+    const selection = { namespace, labelSelector: `${MANAGED_BY}=${OPERATOR}` };
+    this.made = Object.fromEntries(WATCHED.map((kind) => [kind, new Mirror(kind, selection)])) as Cluster['made'];
+  }
+
+  get mirrors(): Pick<Mirror<WatchedKind>, 'run' | 'synced'>[] {
+    return [this.seasons, ...Object.values(this.made)];
+  }
 
   liveOf(season: Season): Live {
     const { namespace, name } = season.metadata;

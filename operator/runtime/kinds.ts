@@ -4,6 +4,8 @@ import { API_VERSION, PLURAL, type Season } from '../../crds/season.ts';
 /** Every kind that the operator touches. */
 export interface Kinds {
   EnrollmentSeason: Season;
+  /** CloudNativePG's. */
+  Cluster: k8s.KubernetesObject;
   ConfigMap: k8s.V1ConfigMap;
   CronJob: k8s.V1CronJob;
   Deployment: k8s.V1Deployment;
@@ -12,6 +14,7 @@ export interface Kinds {
   Ingress: k8s.V1Ingress;
   Job: k8s.V1Job;
   Lease: k8s.V1Lease;
+  NetworkPolicy: k8s.V1NetworkPolicy;
   PersistentVolumeClaim: k8s.V1PersistentVolumeClaim;
   Pod: k8s.V1Pod;
   PodDisruptionBudget: k8s.V1PodDisruptionBudget;
@@ -29,6 +32,7 @@ export interface Reference {
 
 const ENDPOINTS: Record<Kind, [prefix: string, plural: string]> = {
   EnrollmentSeason: [`apis/${API_VERSION}`, PLURAL],
+  Cluster: ['apis/postgresql.cnpg.io/v1', 'clusters'],
   ConfigMap: ['api/v1', 'configmaps'],
   CronJob: ['apis/batch/v1', 'cronjobs'],
   Deployment: ['apis/apps/v1', 'deployments'],
@@ -37,6 +41,7 @@ const ENDPOINTS: Record<Kind, [prefix: string, plural: string]> = {
   Ingress: ['apis/networking.k8s.io/v1', 'ingresses'],
   Job: ['apis/batch/v1', 'jobs'],
   Lease: ['apis/coordination.k8s.io/v1', 'leases'],
+  NetworkPolicy: ['apis/networking.k8s.io/v1', 'networkpolicies'],
   PersistentVolumeClaim: ['api/v1', 'persistentvolumeclaims'],
   Pod: ['api/v1', 'pods'],
   PodDisruptionBudget: ['apis/policy/v1', 'poddisruptionbudgets'],

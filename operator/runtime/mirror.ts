@@ -1,6 +1,6 @@
 import type { Log } from '../../workloads/process/log.ts';
 import { pause } from '../../workloads/process/shutdown.ts';
-import type { Client } from './client.ts';
+import type { Client, Selection } from './client.ts';
 import { keyOf, type Kind, type Kinds, type Reference } from './kinds.ts';
 
 const WATCH_SECONDS = 30;
@@ -12,11 +12,11 @@ export class Mirror<K extends Kind> {
   synced = false;
   private objects = new Map<string, Kinds[K]>();
   private readonly kind: K;
-  private readonly labelSelector: string;
+  private readonly selection: Selection;
 
-  constructor(kind: K, labelSelector = '') {
+  constructor(kind: K, selection: Selection) {
     this.kind = kind;
-    this.labelSelector = labelSelector;
+    this.selection = selection;
   }
 
   get(reference: Reference | undefined): Kinds[K] | undefined {
@@ -44,14 +44,14 @@ export class Mirror<K extends Kind> {
   }
 
   private async list(client: Client): Promise<string> {
-    const { items, metadata } = await client.list(this.kind, this.labelSelector);
+    const { items, metadata } = await client.list(this.kind, this.selection);
     this.objects = new Map(items.map((item) => [keyOf(item.metadata), item]));
     this.synced = true;
     return metadata.resourceVersion;
   }
 
   private async follow(client: Client, resourceVersion: string, signal: AbortSignal): Promise<string> {
-    const from = { labelSelector: this.labelSelector, resourceVersion };
+    const from = { ...this.selection, resourceVersion };
     let version = resourceVersion;
     for await (const { type, object } of client.watch(this.kind, from, WATCH_SECONDS, signal)) {
       version = object.metadata?.resourceVersion ?? version;

@@ -20,6 +20,11 @@ export function totalChoices({ spec }: Season): number {
   return spec.candidates * spec.batches.reduce((sum, batch) => sum + batch.form.choices, 0);
 }
 
+/** The rest is for Redis itself, and for the pages that a fork copies during a log rewrite or a full sync. */
+export function maxmemoryOf(podBytes: number): number {
+  return Math.min(Math.floor((podBytes * 10) / 13), podBytes - 64 * MIB);
+}
+
 export function cacheSize(season: Season): CacheSize {
   const { shards, replicas, bytesPerChoice } = season.spec.cache;
   const wanted = Math.ceil((totalChoices(season) * bytesPerChoice * 13) / 10);
@@ -29,8 +34,7 @@ export function cacheSize(season: Season): CacheSize {
     pods: shards * (1 + replicas),
     copyBytes,
     podBytes,
-    // The rest is for Redis itself, and for the pages that a fork copies during a log rewrite or a full sync.
-    maxmemoryBytes: Math.min(Math.floor((podBytes * 10) / 13), podBytes - 64 * MIB),
+    maxmemoryBytes: maxmemoryOf(podBytes),
     // The log doubles before it is rewritten, and the rewrite stands beside it until it is whole.
     volumeBytes: Math.ceil((3 * podBytes) / GIB) * GIB,
   };

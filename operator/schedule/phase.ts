@@ -3,7 +3,7 @@ import type { Season } from '../../crds/season.ts';
 import type { Phase } from '../../crds/status.ts';
 import { isSealed, type Seal } from '../../workloads/rules/season.ts';
 
-const MINUTE = 60_000;
+export const MINUTE = 60_000;
 
 /** Where batches overlap, the season shows the phase that matters most. */
 const PRECEDENCE: Phase[] = ['Rush', 'Open', 'Sealing', 'WarmingUp', 'Closed'];
@@ -17,6 +17,7 @@ export function batchPhaseAt({ spec }: Season, batch: Batch, now: number, seal: 
 }
 
 export function phaseAt(season: Season, now: number, seals: Record<string, Seal>): Phase {
+  if (season.status?.purged) return 'Archived';
   const { batches, archiveAt } = season.spec;
   const phases = batches.map((batch) => batchPhaseAt(season, batch, now, seals[batch.name]));
   const due = archiveAt !== undefined && now >= Date.parse(archiveAt);

@@ -5,19 +5,22 @@ import { parseSeason } from '../../crds/parse.ts';
 import { at, seal, seasonWith } from '../../test/operator/fixtures.ts';
 import { cacheSize } from './memory.ts';
 import { phaseAt } from './phase.ts';
-import { webPodsAt } from './pods.ts';
+import { peakOf, SAVE_MS, SIGN_IN_MS, TARGET_USE, webPodsAt } from './pods.ts';
 import { rulesOf } from './rules.ts';
+import { podHours, timelineOf } from './timeline.ts';
 
-const season = seasonWith({ archiveAt: '2027-08-01T00:00:00+08:00' });
+const web = { peakPods: 10 };
+const season = seasonWith({ web, archiveAt: '2027-08-01T00:00:00+08:00' });
 const [main] = season.spec.batches;
 
 test.each([
   ['06-29T07:29:59', {}, 'Scheduled', 1],
   ['06-29T07:30:00', {}, 'WarmingUp', 10],
-  ['06-29T08:00:00', {}, 'Open', 2],
+  ['06-29T08:00:00', {}, 'Open', 10],
+  ['06-29T09:00:00', {}, 'Open', 2],
   ['07-02T14:00:00', {}, 'Rush', 10],
-  ['07-02T17:00:00', {}, 'Sealing', 2],
-  ['07-02T17:00:06', { main: seal }, 'Closed', 2],
+  ['07-02T17:00:00', {}, 'Sealing', 10],
+  ['07-02T17:15:00', { main: seal }, 'Closed', 2],
   ['08-01T00:00:00', {}, 'Sealing', 2],
   ['08-01T00:00:00', { main: { ...seal, reopenedAt: seal.sealedAt + 1 } }, 'Sealing', 2],
   ['08-01T00:00:00', { main: seal }, 'Archived', 2],
@@ -33,13 +36,68 @@ test('an extension reopens a sealed batch, which must then be sealed again', () 
 });
 
 test("a later batch's warm-up raises the floor while an earlier one is merely open", () => {
-  const two = seasonWith({ batches: [main, { ...main, name: 'next', opensAt: '2027-06-30T08:00:00+08:00' }] });
+  const two = seasonWith({ web, batches: [main, { ...main, name: 'next', opensAt: '2027-06-30T08:00:00+08:00' }] });
   expect(phaseAt(two, at('06-30T07:45:00'), {})).toBe('Open');
   expect(webPodsAt(two, at('06-30T07:45:00')).floor).toBe(10);
 });
 
 test('a ceiling below the computed peak holds the floor down', () => {
-  expect(webPodsAt(seasonWith({ web: { maxPods: 4 } }), at('07-02T16:00:00'))).toEqual({ floor: 4, ceiling: 4 });
+  expect(webPodsAt(seasonWith({ web: { maxPods: 4, peakSignInsPerSecond: 10_000 } }), at('07-02T16:00:00'))).toEqual({
+    floor: 4,
+    ceiling: 4,
+  });
+});
+
+const floorsOf = (season) =>
+  timelineOf(season)
+    .map(({ from, floor }) => [from, floor])
+    .filter(([, floor], n, all) => floor !== all[n - 1]?.[1]);
+const steps = (...pairs) => pairs.map(([time, floor]) => [at(`${time}:00`), floor]);
+
+test('the floor does not dip between a deadline and the opening that follows it at once', () => {
+  const next = { ...main, name: 'next', opensAt: main.closesAt, closesAt: '2027-07-04T17:00:00+08:00' };
+  expect(floorsOf(seasonWith({ web, batches: [main, next] }))).toEqual(
+    steps(
+      ['06-29T07:30', 10],
+      ['06-29T09:00', 2],
+      ['07-02T14:00', 10],
+      ['07-02T18:00', 2],
+      ['07-04T14:00', 10],
+      ['07-04T17:15', 2],
+    ),
+  );
+});
+
+test('an extension moves the rush with the deadline', () => {
+  const extended = seasonWith({ web, batches: [{ ...main, closesAt: '2027-07-03T17:00:00+08:00' }] });
+  expect(floorsOf(extended).slice(2)).toEqual(steps(['07-03T14:00', 10], ['07-03T17:15', 2]));
+});
+
+test('pod-hours run from the first warm-up until the floor falls after the last deadline', () => {
+  // 81.75 hours, of which 1.5 and 3.25 are at the peak.
+  expect(podHours(season)).toEqual({ byCalendar: 4.75 * 10 + 77 * 2, atPeak: 817.5 });
+});
+
+test('the peak gets the fewest pods that carry it, by their CPU request', () => {
+  const rates = fc.record({
+    signIns: fc.integer({ min: 200, max: 5000 }),
+    saves: fc.integer({ min: 1, max: 50_000 }),
+    millis: fc.integer({ min: 100, max: 1000 }),
+  });
+  const property = fc.property(rates, ({ signIns, saves, millis }) => {
+    const stated = {
+      minPods: 1,
+      peakSignInsPerSecond: signIns,
+      peakSavesPerSecond: saves,
+      resources: { requests: { cpu: `${millis}m` } },
+    };
+    const { pods } = peakOf(seasonWith({ web: stated }));
+    const needed = (signIns * SIGN_IN_MS + saves * SAVE_MS) / (millis * TARGET_USE);
+    expect(pods - needed).toBeGreaterThan(-1e-6);
+    expect(pods - needed).toBeLessThan(1 + 1e-6);
+  });
+  fc.assert(property, { seed: 1 });
+  expect(peakOf(seasonWith())).toMatchObject({ signIns: 250, saves: 1000 });
 });
 
 test('the reference season gets 26 GB a copy, on six pods', () => {

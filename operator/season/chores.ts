@@ -3,11 +3,22 @@ import { quantityToScalar } from '@kubernetes/client-node/dist/util.js';
 import type { Season } from '../../crds/season.ts';
 import { storageOf } from '../resources/claims.ts';
 import { EXTRA_RUN_MS, flushJob } from '../resources/flush.ts';
+import type { Role } from '../resources/metadata.ts';
 import { ignoring, type Client } from '../runtime/client.ts';
 import type { Live, WatchedKind } from '../runtime/cluster.ts';
 import { stuckPods } from './members.ts';
 
-const WEB_KINDS = ['Ingress', 'HorizontalPodAutoscaler', 'Deployment', 'PodDisruptionBudget', 'Service'] as const;
+/** What is deleted once it is no longer desired. None of it holds data. */
+const PRUNED: [WatchedKind, Role[]][] = [
+  ['Ingress', ['web', 'office']],
+  ['HorizontalPodAutoscaler', ['web']],
+  ['Deployment', ['web']],
+  ['PodDisruptionBudget', ['web']],
+  ['Service', ['web']],
+];
+
+/** A policy is left to guard pods that are stopping or retired, and goes only when policies are turned off. */
+const POLICIES: [WatchedKind, Role[]] = ['NetworkPolicy', ['web', 'cache', 'flush', 'office', 'database']];
 
 /** A change that applying the desired objects does not make. */
 export interface Chore {
@@ -24,12 +35,20 @@ function removal(kind: WatchedKind, { metadata = {} }: KubernetesObject, reason:
   ];
 }
 
-function pruneWeb(live: Live, desired: KubernetesObject[]): Chore[] {
-  return WEB_KINDS.flatMap((kind) => {
-    const found = live.one(kind, 'web');
-    const wanted = desired.some((object) => object.kind === kind && object.metadata?.name === found?.metadata?.name);
-    return found && !wanted ? removal(kind, found, 'Deleted', 'which is no longer needed') : [];
-  });
+function prune({ spec }: Season, live: Live, desired: KubernetesObject[]): Chore[] {
+  const wanted = new Set(desired.map(({ kind, metadata }) => `${kind} ${metadata?.name}`));
+  return [...PRUNED, ...(spec.network.policies ? [] : [POLICIES])].flatMap(([kind, roles]) =>
+    roles
+      .flatMap((role): KubernetesObject | [] => live.one(kind, role) ?? [])
+      .filter(({ metadata }) => !wanted.has(`${kind} ${metadata?.name}`))
+      .flatMap((found) => removal(kind, found, 'Deleted', 'which is no longer needed')),
+  );
+}
+
+/** The only claims that the operator ever deletes, and only once the purge is on record in the status. */
+function eraseCache(season: Season, live: Live): Chore[] {
+  const claims = season.status?.purged ? live.all('PersistentVolumeClaim', 'cache') : [];
+  return claims.flatMap((claim) => removal('PersistentVolumeClaim', claim, 'Purged', 'as the season is purged'));
 }
 
 function growClaims(season: Season, live: Live): Chore[] {
@@ -72,7 +91,8 @@ function tendFlush(live: Live, now: number): Chore[] {
 
 export function choresOf(season: Season, live: Live, desired: KubernetesObject[], now: number): Chore[] {
   return [
-    ...pruneWeb(live, desired),
+    ...prune(season, live, desired),
+    ...eraseCache(season, live),
     ...growClaims(season, live),
     ...stuckPods(live).flatMap((pod) => removal('Pod', pod, 'CacheRestart', 'which is outdated and cannot run')),
     ...tendFlush(live, now),

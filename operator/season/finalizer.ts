@@ -15,6 +15,8 @@ const DISMANTLED: [WatchedKind, Role][] = [
   ['PodDisruptionBudget', 'cache'],
   ['Service', 'cache'],
   ['ConfigMap', 'cache'],
+  ['NetworkPolicy', 'cache'],
+  ['NetworkPolicy', 'flush'],
 ];
 
 export function isHeld(season: Season): boolean {

@@ -1,9 +1,11 @@
+import { createHash } from 'node:crypto';
 import type { Season } from '../../crds/season.ts';
+import type { SecretFacts } from '../resources/desired.ts';
 import { nameOf } from '../resources/metadata.ts';
 import {
-  CACHE_PASSWORD,
   databaseSecretName,
   freshValues,
+  isTrial,
   secret,
   type SecretRole,
   type SecretValues,
@@ -15,10 +17,12 @@ import { Obstacle } from './obstacle.ts';
 
 const REREAD_MS = 10_000;
 
-export interface Keys {
+export interface Keys extends SecretFacts {
   cachePassword: string;
-  /** The database's Secret is there, with its `uri`. */
-  databaseKnown: boolean;
+}
+
+function portOf(uri = ''): number | undefined {
+  return Number(URL.parse(uri.trim())?.port) || undefined;
 }
 
 /** Makes a season's Secrets once, and never replaces one that stored data depends on. */
@@ -43,10 +47,15 @@ export class Keyring {
       'keys',
       hasVolume('cache') || hasVolume('office') || hasVolume('database'),
     );
-    const database = season.spec.database?.managed
+    const database = isTrial(season)
       ? await this.ensure(season, 'database', hasVolume('database'))
       : await this.fetch(season, databaseSecretName(season));
-    const keys = { cachePassword: values[CACHE_PASSWORD] as string, databaseKnown: Boolean(database?.uri) };
+    const keys = {
+      cachePassword: values['cache-password'] as string,
+      databaseKnown: Boolean(database?.uri),
+      databasePort: portOf(database?.uri),
+      sessionKeyDigest: createHash('sha256').update(`${values['session-key']}`).digest('hex').slice(0, 16),
+    };
     this.last = { keys, at: now, generation };
     return keys;
   }

@@ -1,19 +1,20 @@
 import type { KubernetesObject } from '@kubernetes/client-node';
 import type { Season } from '../../crds/season.ts';
-import { desiredObjects, type Situation, type Stage } from '../resources/desired.ts';
-import { imagesOf } from '../resources/images.ts';
+import { desiredObjects, type Stage } from '../resources/desired.ts';
+import { installationOf } from '../resources/installation.ts';
 import { Applier } from '../runtime/apply.ts';
 import { ApiError, type Client } from '../runtime/client.ts';
 import type { Cluster, Live } from '../runtime/cluster.ts';
 import type { Announce } from '../runtime/events.ts';
-import { cacheSize } from '../schedule/memory.ts';
 import { copiesCurrent } from '../status/cache.ts';
 import type { Trouble } from '../status/finding.ts';
 import { choresOf } from './chores.ts';
 import { hold, isHeld, release, SKIP_DRAIN } from './finalizer.ts';
 import { Keyring, type Keys } from './keyring.ts';
-import { checkLayout, memberCount } from './members.ts';
+import { checkLayout } from './members.ts';
 import { Obstacle } from './obstacle.ts';
+import { isPurged } from './purge.ts';
+import { cacheScale } from './scale.ts';
 import { hasServed, stageAt, type Observation } from './stage.ts';
 
 /** What came of the latest pass. */
@@ -23,24 +24,25 @@ export interface Outcome {
   /** Absent until the season's cache may be touched. */
   keys?: Keys;
   trouble?: Trouble;
+  purged?: boolean;
 }
+
+const PAUSED: Trouble = {
+  reason: 'Paused',
+  message: 'With spec.paused, nothing is repaired and no edit takes effect, a new deadline included.',
+};
+
+const causesOf = (error: unknown): unknown[] => (error instanceof AggregateError ? error.errors : [error]);
 
 /** In a namespace that is being deleted, the cache is going whatever the operator does. */
 function isNamespaceGoing(error: unknown): boolean {
-  if (error instanceof AggregateError) return error.errors.some(isNamespaceGoing);
-  return error instanceof ApiError && error.causes.includes('NamespaceTerminating');
+  return causesOf(error).some((cause) => cause instanceof ApiError && cause.causes.includes('NamespaceTerminating'));
 }
 
-function cacheSituation(
-  season: Season,
-  live: Live,
-  observation?: Observation,
-): Pick<Situation, 'copiesCurrent' | 'cachePods'> {
-  const mayShrink = observation?.generation === season.metadata.generation && observation?.report.mayShrink;
-  return {
-    copiesCurrent: copiesCurrent(season, observation?.report),
-    cachePods: mayShrink ? cacheSize(season).pods : memberCount(season, live),
-  };
+function explainRefusal({ kind }: KubernetesObject, error: unknown): never {
+  if (kind !== 'Cluster' || !(error instanceof ApiError) || error.code !== 404) throw error;
+  const message = 'CloudNativePG is not installed. Install it, or use database.secretName, or managed.provider: Trial.';
+  throw new Obstacle('CloudNativePGMissing', message);
 }
 
 /** Keeps one season's objects as they should be. A pass that finds nothing to do makes no call. */
@@ -63,19 +65,34 @@ export class Reconciler {
     // Nothing is made before the finalizer is in place.
     if (!isHeld(season)) return deletionTimestamp ? undefined : hold(this.client, season);
     const stage = this.stageOf(season, live, observation, now);
-    if (deletionTimestamp && (stage === 'drained' || annotations?.[SKIP_DRAIN] === 'true')) {
-      return release(this.client, season, live);
+    if (deletionTimestamp) {
+      if (stage === 'drained' || annotations?.[SKIP_DRAIN] === 'true') return release(this.client, season, live);
+    } else if (season.spec.paused) {
+      this.outcome = { generation, stage, trouble: PAUSED };
+      return;
     }
-    const outcome: Outcome = { generation, stage, keys: this.outcome?.keys };
+    await this.keep(season, live, observation, now, { generation, stage, keys: this.outcome?.keys });
+  }
+
+  private async keep(
+    season: Season,
+    live: Live,
+    observation: Observation | undefined,
+    now: number,
+    outcome: Outcome,
+  ): Promise<void> {
     try {
       checkLayout(season, live);
-      const { databaseKnown } = (outcome.keys = await this.keyring.read(season, live, now));
+      const keys = await this.keyring.read(season, live, now);
+      outcome.keys = keys;
+      outcome.purged = outcome.stage === 'drained' && (await isPurged(season, live));
       const desired = desiredObjects(season, {
         now,
-        stage,
-        databaseKnown,
-        images: imagesOf(season, process.env),
-        ...cacheSituation(season, live, observation),
+        stage: outcome.stage,
+        installation: installationOf(season, process.env),
+        secrets: keys,
+        cache: cacheScale(season, live, observation),
+        copiesCurrent: copiesCurrent(season, observation?.report),
       });
       await this.converge(season, live, desired, now);
     } catch (error) {
@@ -95,7 +112,8 @@ export class Reconciler {
     const nothingToDrain =
       isNamespaceGoing(error) || (!outcome.keys && error instanceof Obstacle && !hasServed(season));
     if (season.metadata.deletionTimestamp && nothingToDrain) return release(this.client, season, live);
-    outcome.trouble = { reason: error instanceof Obstacle ? error.reason : 'ApplyFailed', message: error.message };
+    const obstacle = causesOf(error).find((cause) => cause instanceof Obstacle);
+    outcome.trouble = { reason: obstacle?.reason ?? 'ApplyFailed', message: (obstacle ?? error).message };
     throw error;
   }
 
@@ -107,7 +125,7 @@ export class Reconciler {
     for (const object of desired) {
       const name = `${object.kind} ${object.metadata?.name}`;
       await attempt(`apply ${name}`, async () => {
-        const done = await this.applier.apply(object);
+        const done = await this.applier.apply(object, now).catch((error) => explainRefusal(object, error));
         if (done) this.announce({ type: 'Normal', reason: done, message: `${done} ${name}.` });
       });
     }

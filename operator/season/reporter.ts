@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { recordSeason } from '../metrics.ts';
 import { ignoring, type Client } from '../runtime/client.ts';
 import type { Announce } from '../runtime/events.ts';
 import type { Evidence } from '../status/finding.ts';
@@ -23,6 +24,7 @@ export class Reporter {
     const { season, now } = evidence;
     const before = season.status ?? {};
     const status = statusOf(evidence);
+    recordSeason(season, status, evidence.stage === 'drained' ? undefined : evidence.report);
     if (isDeepStrictEqual(JSON.parse(JSON.stringify(status)), before)) return;
     if (!isNews(before, status) && now - this.writtenAt < FIGURES_MS) return;
     // A replace, so that a stale copy of the season can never take back a seal or an opening.

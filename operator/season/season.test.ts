@@ -4,6 +4,7 @@ import { batchStatuses } from '../status/batches.ts';
 import { choresOf } from './chores.ts';
 import { Keyring } from './keyring.ts';
 import { cacheMembers, checkLayout } from './members.ts';
+import { cacheScale } from './scale.ts';
 import { stageAt } from './stage.ts';
 
 const now = at('08-02T00:00:00');
@@ -60,6 +61,29 @@ test('of the outdated cache pods, only one that cannot run is deleted without th
   expect(actionsFor(objects)).toEqual([expect.stringContaining('delete Pod example-2027-cache-1')]);
   const outdated = cacheMembers(seasonWith(), liveWith(objects)).map((member) => member.outdated);
   expect(outdated).toEqual([true, true, false, undefined, undefined, undefined]);
+});
+
+test('memory grows at once, and shrinks only when a look since the edit shows that what is in use fits', () => {
+  const sized = (podBytes) =>
+    liveWith({ 'StatefulSet cache': [{ metadata: { annotations: { 'zhiyuan.dev/pod-bytes': `${podBytes}` } } }] });
+  const using = (usedBytes, change) => look({ memory: { usedBytes }, ...change });
+  const sizeAfter = (podBytes, observation) => cacheScale(seasonWith(), sized(podBytes), observation).podBytes;
+  expect(sizeAfter(1e9, undefined)).toBe(9.75e9);
+  expect(sizeAfter(2e10, using(1e9))).toBe(9.75e9);
+  for (const observation of [
+    undefined,
+    using(2e10),
+    { ...using(1e9), generation: 0 },
+    using(1e9, { shards: [shard, silent] }),
+  ]) {
+    expect(sizeAfter(2e10, observation)).toBe(2e10);
+  }
+});
+
+test("the cache's claims are deleted only once a purge is on record", () => {
+  const live = liveWith({ 'PersistentVolumeClaim cache': [{ metadata: { name: 'data' } }] });
+  const chores = (status) => choresOf(seasonWith({}, { status }), live, [], now).map(({ reason }) => reason);
+  expect([chores({ phase: 'Archived' }), chores({ purged: true })]).toEqual([[], ['Purged']]);
 });
 
 test('claims grow and never shrink', () => {

@@ -30,11 +30,15 @@ function journalIsEmpty(season: Season, { webGone, report }: Observation): boole
   return answering === season.spec.cache.shards || !hasServed(season, report);
 }
 
+function isMarkedDrained(live: Live): boolean {
+  return live.one('StatefulSet', 'cache')?.metadata?.annotations?.[DRAINED] === 'true';
+}
+
 export function stageAt(season: Season, now: number, live: Live, observation: Observation | undefined): Stage {
+  if (season.status?.purged) return 'drained';
   // By the seals in status, which outlive the cache.
   const leaving = season.metadata.deletionTimestamp || phaseAt(season, now, sealsOf(season.status)) === 'Archived';
   if (!leaving) return 'serving';
   if (!isWebGone(live)) return 'draining';
-  if (live.one('StatefulSet', 'cache')?.metadata?.annotations?.[DRAINED] === 'true') return 'drained';
-  return observation && journalIsEmpty(season, observation) ? 'drained' : 'draining';
+  return isMarkedDrained(live) || (observation && journalIsEmpty(season, observation)) ? 'drained' : 'draining';
 }

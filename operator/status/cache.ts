@@ -2,6 +2,7 @@ import { quantityToScalar } from '@kubernetes/client-node/dist/util.js';
 import type { Season } from '../../crds/season.ts';
 import { nameOf } from '../resources/metadata.ts';
 import { cacheSize } from '../schedule/memory.ts';
+import { livePodBytes } from '../season/scale.ts';
 import type { CacheReport } from '../topology/report.ts';
 import { no, yes, type Evidence, type Finding } from './finding.ts';
 import { troublesOf } from './pods.ts';
@@ -54,7 +55,7 @@ export function redundant(evidence: Evidence, report: CacheReport): Finding {
   return no('SharedMachine', `${colocated} shards have their primary and a replica on one node. Add nodes.`);
 }
 
-export function hasRoom({ live }: Evidence, { memory, largestLogBytes }: CacheReport): Finding {
+export function hasRoom({ season, live }: Evidence, { memory, largestLogBytes }: CacheReport): Finding {
   const full = troublesOf(live, 'cache').find(({ reason }) => reason === 'VolumeFull');
   if (full) return no(full.reason, `${full.message} Raise cache.storage.size.`);
   if (memory.full) {
@@ -69,6 +70,12 @@ export function hasRoom({ live }: Evidence, { memory, largestLogBytes }: CacheRe
   if (largestLogBytes > smallest * 0.6) {
     const use = `${describeBytes(largestLogBytes)} of a ${describeBytes(smallest)} volume`;
     return no('VolumeNearlyFull', `A cache log takes ${use}. Raise cache.storage.size.`);
+  }
+  if (livePodBytes(live) > cacheSize(season).podBytes) {
+    return yes(
+      'NotShrunk',
+      `The pods keep ${describeBytes(livePodBytes(live))} each, until what is in use fits the new size.`,
+    );
   }
   return yes('HasRoom', 'Memory and volumes have room.');
 }

@@ -25,6 +25,15 @@ function draining(evidence: Evidence, report: CacheReport): Finding {
   return no('Draining', `Waiting for the journal to reach Postgres. ${cause?.message ?? ''}`.trim() + wayOut);
 }
 
+const ARCHIVED = yes('Archived', 'Web, cache and flush are stopped. Postgres and the office remain.');
+
+function purged({ live }: Evidence): Finding {
+  const left = live.all('PersistentVolumeClaim', 'cache').length;
+  return left > 0
+    ? no('Purging', `${left} cache volumes are still to be deleted.`)
+    : yes('Purged', 'Personal data is erased. The seals remain.');
+}
+
 function ready(evidence: Evidence, report: CacheReport): Finding {
   const { season, live, now, stage } = evidence;
   if (stage === 'draining') return draining(evidence, report);
@@ -68,14 +77,14 @@ function secondDisk(evidence: Evidence, report: CacheReport): Finding | undefine
 
 /** Each condition by its type. Those about the cache are left out when there is no cache to ask. */
 export function findingsOf(evidence: Evidence, batches: BatchStatus[]): Record<string, Finding> {
-  const { report, stage, live } = evidence;
+  const { season, report, stage, live } = evidence;
   const Applied = applied(evidence);
   if (stage === 'drained') {
     const failure = firstFailure([Applied, databaseFault(evidence), ...troublesOf(live, 'office')]);
-    const Ready = failure ?? yes('Archived', 'Web, cache and flush are stopped. Postgres and the office remain.');
+    const Ready = failure ?? (season.status?.purged ? purged(evidence) : ARCHIVED);
     return { Ready, AcceptingSaves: no('NoOpenBatch', 'No batch is open.'), Applied };
   }
-  if (!report) return { Ready: Applied, AcceptingSaves: Applied, Applied };
+  if (!report) return { Ready: Applied, AcceptingSaves: { ...Applied, holds: undefined }, Applied };
   return {
     Ready: ready(evidence, report),
     AcceptingSaves: acceptingSaves(evidence, report, batches),

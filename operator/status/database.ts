@@ -1,5 +1,5 @@
 import { nameOf } from '../resources/metadata.ts';
-import { databaseSecretName } from '../resources/secrets.ts';
+import { databaseSecretName, isTrial } from '../resources/secrets.ts';
 import type { CacheReport } from '../topology/report.ts';
 import { no, yes, type Evidence, type Finding } from './finding.ts';
 import { readyPods, troublesOf } from './pods.ts';
@@ -15,7 +15,10 @@ function backlogOf({ backlog, memory }: CacheReport): string {
 /** What is wrong without asking the cache. */
 export function databaseFault({ season, live, databaseKnown }: Evidence): Finding | undefined {
   const { database } = season.spec;
-  if (!database) return no('NoDatabase', 'Set spec.database.secretName, or spec.database.managed for a trial.');
+  if (!database) return no('NoDatabase', 'Set spec.database.secretName, or spec.database.managed.');
+  if (databaseKnown === false && database.managed) {
+    return no('DatabaseStarting', `Waiting for CloudNativePG to make Secret ${databaseSecretName(season)}.`);
+  }
   if (databaseKnown === false) {
     return no('DatabaseSecretMissing', `There is no Secret ${databaseSecretName(season)} with the key uri.`);
   }
@@ -23,7 +26,7 @@ export function databaseFault({ season, live, databaseKnown }: Evidence): Findin
 }
 
 function silence({ season, live }: Evidence): Finding {
-  if (season.spec.database?.managed && readyPods(live, 'database') === 0) {
+  if (isTrial(season) && readyPods(live, 'database') === 0) {
     return no('DatabaseStarting', `Pod ${nameOf(season, 'database')}-0 is not ready.`);
   }
   const logs = `kubectl logs -l app.kubernetes.io/instance=${season.metadata.name},app.kubernetes.io/component=flush`;
@@ -35,6 +38,6 @@ function silence({ season, live }: Evidence): Finding {
 export function databaseReady(evidence: Evidence, report: CacheReport): Finding {
   const fault = databaseFault(evidence) ?? (report.flushing ? undefined : silence(evidence));
   if (fault) return no(fault.reason, fault.message + backlogOf(report));
-  const trial = evidence.season.spec.database?.managed ? ' It is a trial: one pod, with no standby or backup.' : '';
+  const trial = isTrial(evidence.season) ? ' It is a trial: one pod, with no standby or backup.' : '';
   return yes('Flushing', `The journal is draining into Postgres.${trial}`);
 }

@@ -10,7 +10,8 @@ export interface Trouble {
 
 /** The substance of a condition. */
 export interface Finding extends Trouble {
-  holds: boolean;
+  /** Absent if it cannot be known. */
+  holds?: boolean;
 }
 
 /** All that a status is worked out from. */
@@ -24,6 +25,8 @@ export interface Evidence {
   /** This and the report are absent while the operator may not touch the season. */
   databaseKnown?: boolean;
   report?: CacheReport;
+  /** The office says so. */
+  purged?: boolean;
 }
 
 export const yes = (reason: string, message: string): Finding => ({ holds: true, reason, message });

@@ -13,11 +13,12 @@ const ROUTINE = new Set([
   'Draining',
 ]);
 
-function essence({ observedGeneration, phase, conditions, batches, cache }: SeasonStatus): string {
+function essence({ observedGeneration, phase, conditions, batches, cache, purged }: SeasonStatus): string {
   return JSON.stringify([
     observedGeneration,
     phase,
     cache?.hasServed,
+    purged,
     conditions?.map(({ type, status, reason }) => [type, status, reason]),
     batches?.map(({ name, phase, opened, seal }) => [name, phase, opened, seal?.sealedAt, seal?.reopenedAt]),
   ]);

@@ -61,7 +61,7 @@ test.each([
   ],
   ['Ready', 'ImageUnavailable', 'typo:1', { objects: { 'Pod web': noImage } }],
   ['Ready', 'ScaledToZero', 'web', { objects: { 'Pod web': [], 'Deployment web': [{ spec: { replicas: 0 } }] } }],
-  ['Ready', 'WebStarting', '2 of 10', { now: at('07-02T16:00:00') }],
+  ['Ready', 'WebStarting', '2 of 10', { now: at('07-02T16:00:00'), spec: { web: { peakPods: 10 } } }],
   ['Ready', 'ApplyFailed', 'quota', { trouble: { reason: 'ApplyFailed', message: 'quota' } }],
   ['Ready', 'ReplicaMissing', 'cache-5', { report: { shards: alone, unreachable: ['cache-5'] } }],
   ['Ready', 'Draining', '1200 facts', { stage: 'draining', objects: { 'Pod web': [] }, report: outage }],

@@ -11,7 +11,7 @@ import type { Evidence, Finding } from './finding.ts';
 import { describeBytes, describeSeconds } from './units.ts';
 
 function conditionOf({ season, now }: Evidence, type: string, { holds, reason, message }: Finding): Condition {
-  const status = holds ? 'True' : 'False';
+  const status = holds === undefined ? 'Unknown' : holds ? 'True' : 'False';
   const before = season.status?.conditions?.find((condition) => condition.type === type);
   return {
     type,
@@ -48,7 +48,7 @@ function figuresOf({ season, live, stage, report }: Evidence): SeasonStatus {
   const cache = { size: describeBytes(copyBytes), bytes: copyBytes, hasServed: hasServed(season, report) };
   if (stage === 'drained' || !report) {
     return {
-      cache: { ...cache, pods: stage === 'drained' ? '0/0' : `0/${pods}` },
+      cache: { ...cache, pods: stage === 'drained' ? '0/0' : `?/${pods}` },
       candidates: season.status?.candidates,
     };
   }
@@ -75,6 +75,7 @@ export function statusOf(evidence: Evidence): SeasonStatus {
     conditions: findings.map(([type, finding]) => conditionOf(evidence, type, finding)),
     batches,
     ...figuresOf(evidence),
+    purged: season.status?.purged || evidence.purged || undefined,
     url: ingress && `${ingress.insecure ? 'http' : 'https'}://${ingress.host}`,
   };
 }

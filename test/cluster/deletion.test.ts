@@ -1,7 +1,10 @@
 import { beforeAll, expect, test } from 'vitest';
 import { api, eventually, helm, kubectl, listed, named } from './support/kube.ts';
 import {
+  editBatch,
+  editSpec,
   installSeason,
+  office,
   objectsOf,
   onDatabase,
   readSeason,
@@ -80,4 +83,17 @@ test.runIf(ALL)('uninstalling the chart waits too; the way out leaves the journa
   await installSeason();
   await untilHealthy();
   expect((await (await returning(slip)).form()).receipt).toBe(saved.receipt);
+});
+
+test.runIf(ALL)("a purge takes the cache's volumes, keeps the seal, and cannot be undone", async () => {
+  const closesAt = new Date().toISOString();
+  await editBatch({ closesAt, shortenDeadlineFrom: (await readSeason()).spec.batches[0].closesAt });
+  await editSpec({ archiveAt: closesAt });
+  const { batches } = await untilConditions({ Ready: 'Archived' });
+  await eventually(() => office(['purge', '--confirm', 'trial']));
+  await untilConditions({ Ready: 'Purged' });
+  expect(await objectsOf('PersistentVolumeClaim', 'cache')).toEqual([]);
+
+  await editSpec({ archiveAt: null });
+  expect(await untilConditions({ Ready: 'Purged' })).toMatchObject({ phase: 'Archived', purged: true, batches });
 });

@@ -1,12 +1,13 @@
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
-/** The files share one season. Each leaves it open and healthy, but for the one that deletes it. */
-class DeletionLast extends BaseSequencer {
+// The files share one season. Each leaves it open and healthy, but for the last, which deletes it.
+const ORDER = ['road', 'resource', 'operator', 'platform', 'faults', 'calendar', 'deletion'];
+
+class InOrder extends BaseSequencer {
   async sort(files) {
-    const rank = ({ moduleId }) => ['road', 'deletion'].findIndex((name) => moduleId.endsWith(`/${name}.test.ts`));
-    const place = (file) => [1, 0, 2][rank(file) + 1];
-    return files.toSorted((a, b) => place(a) - place(b) || a.moduleId.localeCompare(b.moduleId));
+    const place = ({ moduleId }) => ORDER.findIndex((name) => moduleId.endsWith(`/${name}.test.ts`));
+    return files.toSorted((a, b) => place(a) - place(b));
   }
 }
 
@@ -16,7 +17,7 @@ export default defineConfig({
     globalSetup: 'test/cluster/support/install.ts',
     setupFiles: 'test/cluster/support/localhost.ts',
     fileParallelism: false,
-    sequence: { sequencer: DeletionLast },
+    sequence: { sequencer: InOrder },
     reporters: 'verbose',
     bail: 1,
     testTimeout: 600_000,

@@ -56,6 +56,11 @@ export const badSeasons = [
     withSpec({ elsewhere: [{ prefix: '45', title: '广西', url: 'javascript:1' }] }),
     'spec.elsewhere[0].url',
   ],
+  [
+    'puts staff and students on one host',
+    withSpec({ ingress: { host: 'a.example' }, office: { ingress: { host: 'a.example' } } }),
+    'spec.office.ingress.host',
+  ],
   ['has no shards', withSpec({ cache: { shards: 0 } }), 'spec.cache.shards'],
   ['has a size without a unit', withSpec({ cache: { storage: { size: '20' } } }), 'spec.cache.storage.size'],
   ['has a wrong quantity', withSpec({ cache: { cpu: 'two' } }), 'spec.cache.cpu'],

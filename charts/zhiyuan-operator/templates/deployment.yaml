@@ -13,13 +13,7 @@ spec:
     metadata:
       labels: {{- include "zhiyuan-operator.labels" . | nindent 8 }}
     spec:
-      serviceAccountName: zhiyuan-operator
-      enableServiceLinks: false
-      securityContext:
-        runAsNonRoot: true
-        runAsUser: 1000
-        runAsGroup: 1000
-        seccompProfile: { type: RuntimeDefault }
+      {{- include "zhiyuan-operator.pod" . | nindent 6 }}
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
           maxSkew: 1
@@ -28,12 +22,15 @@ spec:
             matchLabels: {{- include "zhiyuan-operator.selector" . | nindent 14 }}
       containers:
         - name: operator
-          image: {{ .Values.images.zhiyuan | quote }}
+          image: {{ include "zhiyuan-operator.image" (list . "zhiyuan") }}
           command: [zhiyuan, run, operator]
           env:
-            - { name: ZHIYUAN_IMAGE, value: {{ .Values.images.zhiyuan | quote }} }
-            - { name: ZHIYUAN_CACHE_IMAGE, value: {{ .Values.images.cache | quote }} }
-            - { name: ZHIYUAN_DATABASE_IMAGE, value: {{ .Values.images.database | quote }} }
+            - { name: ZHIYUAN_IMAGE, value: {{ include "zhiyuan-operator.image" (list . "zhiyuan") }} }
+            - { name: ZHIYUAN_CACHE_IMAGE, value: {{ include "zhiyuan-operator.image" (list . "cache") }} }
+            - { name: ZHIYUAN_DATABASE_IMAGE, value: {{ include "zhiyuan-operator.image" (list . "database") }} }
+            - { name: ZHIYUAN_PULL_SECRETS, value: {{ join "," .Values.imagePullSecrets | quote }} }
+            - { name: ZHIYUAN_NAMESPACES, value: {{ join "," .Values.namespaces | quote }} }
+            - { name: ZHIYUAN_OPERATOR_NAMESPACE, value: {{ .Release.Namespace | quote }} }
           ports:
             - { name: probes, containerPort: 9090 }
           readinessProbe:

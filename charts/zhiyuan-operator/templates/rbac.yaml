@@ -17,28 +17,35 @@ rules:
   - { apiGroups: [apps], resources: [deployments, statefulsets], verbs: [get, list, watch, create, patch, delete] }
   - { apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [get, list, watch, create, patch, delete] }
   - { apiGroups: [batch], resources: [cronjobs], verbs: [get, list, watch, create, patch, delete] }
-  - { apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [get, list, watch, create, patch, delete] }
+  - { apiGroups: [networking.k8s.io], resources: [ingresses, networkpolicies], verbs: [get, list, watch, create, patch, delete] }
   - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch, create, patch, delete] }
   - { apiGroups: [batch], resources: [jobs], verbs: [list, watch, create, delete] }
   - { apiGroups: [""], resources: [pods], verbs: [list, watch, delete] }
   - { apiGroups: [""], resources: [events], verbs: [create] }
-  # It can neither delete a volume nor change a key.
-  - { apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, watch, create, patch] }
+  # It deletes claims only for a purge.
+  - { apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, watch, create, patch, delete] }
+  # It can neither delete a Postgres cluster nor list, change or delete a Secret.
+  - { apiGroups: [postgresql.cnpg.io], resources: [clusters], verbs: [get, create, patch] }
   - { apiGroups: [""], resources: [secrets], verbs: [get, create] }
+{{- range .Values.namespaces | default (list "") }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
+kind: {{ if . }}RoleBinding{{ else }}ClusterRoleBinding{{ end }}
 metadata:
   name: zhiyuan-operator
-  labels: {{- include "zhiyuan-operator.labels" . | nindent 4 }}
+  {{- with . }}
+  namespace: {{ . | quote }}
+  {{- end }}
+  labels: {{- include "zhiyuan-operator.labels" $ | nindent 4 }}
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: zhiyuan-operator }
 subjects:
-  - { kind: ServiceAccount, name: zhiyuan-operator, namespace: {{ .Release.Namespace }} }
+  - { kind: ServiceAccount, name: zhiyuan-operator, namespace: {{ $.Release.Namespace }} }
+{{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  name: zhiyuan-operator
+  name: zhiyuan-operator-lease
   namespace: {{ .Release.Namespace }}
   labels: {{- include "zhiyuan-operator.labels" . | nindent 4 }}
 rules:
@@ -48,9 +55,9 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
-  name: zhiyuan-operator
+  name: zhiyuan-operator-lease
   namespace: {{ .Release.Namespace }}
   labels: {{- include "zhiyuan-operator.labels" . | nindent 4 }}
-roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: zhiyuan-operator }
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: zhiyuan-operator-lease }
 subjects:
   - { kind: ServiceAccount, name: zhiyuan-operator, namespace: {{ .Release.Namespace }} }

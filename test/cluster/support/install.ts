@@ -3,8 +3,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { inventPlan, planCsv } from '../../../cli/demo/index.ts';
 import { plainRoster } from '../../../harness/plain-season.ts';
 import { kubectl, run } from './kube.ts';
+import { installOperator, operatorChart } from './operator.ts';
 import { installSeason, office, untilConditions } from './season.ts';
-import { IMAGES, NAMESPACE, OPERATOR_NAMESPACE, PLAN, scratch } from './settings.ts';
+import { NAMESPACE, OPERATOR_NAMESPACE, PLAN, scratch } from './settings.ts';
 
 const namespace = (name) =>
   JSON.stringify({
@@ -13,13 +14,10 @@ const namespace = (name) =>
     metadata: { name, labels: { 'pod-security.kubernetes.io/enforce': 'restricted' } },
   });
 
-const operatorChart = (verb, args = [], input) =>
-  run('helm', ['-n', OPERATOR_NAMESPACE, verb, 'zhiyuan-operator', ...args], input);
-
 async function install() {
   await run('kubectl', ['create', '-f', '-'], namespace(NAMESPACE) + namespace(OPERATOR_NAMESPACE));
   await Promise.all([
-    operatorChart('install', ['charts/zhiyuan-operator', '-f', '-'], JSON.stringify({ images: IMAGES })),
+    installOperator(),
     kubectl(['create', 'secret', 'tls', 'tls', '--cert', scratch('tls.crt'), '--key', scratch('tls.key')]),
   ]);
   await kubectl(['wait', 'crd/enrollmentseasons.zhiyuan.dev', '--for=condition=Established']);

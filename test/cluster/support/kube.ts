@@ -37,8 +37,7 @@ export const eventually = (attempt) =>
   );
 
 export async function listed(kind, selector, namespace = NAMESPACE) {
-  const { items } = await api.list(kind, selector);
-  return items.filter(({ metadata }) => metadata.namespace === namespace);
+  return (await api.list(kind, { namespace, labelSelector: selector })).items;
 }
 
 /** As abruptly as this cluster allows. */

@@ -1,54 +1,51 @@
-import { expect } from 'vitest';
 import { audit, readHistory } from '../../../drill/audit.ts';
 import { Ledger } from '../../../drill/ledger.ts';
 import { longestPauses } from '../../../drill/pauses.ts';
 import { Traffic } from '../../../drill/traffic.ts';
 import { Student } from '../../../harness/student.ts';
-import { onDatabase, office, untilHealthy } from './season.ts';
+import { office, onDatabase, untilHealthy } from './season.ts';
 import { SITE } from './settings.ts';
 import { choicesOnOffer, slips } from './students.ts';
 
-const CANDIDATES = 18;
 const SHARDS = 3;
 
-let nextSlip = 100;
-
-/**
- * Keeps fresh candidates saving while `strike` runs and the season heals, then holds their receipts against Postgres and
- * the export. `strike` may return the audit's `unflushed`, to excuse what no surviving volume held.
- */
-export async function underLoad(strike) {
+/** Keeps candidates saving, and what they are told in a ledger, until `finish`. */
+export async function startLoad() {
   await untilHealthy();
-  const choices = await choicesOnOffer();
-  const students = await Promise.all(
-    slips((nextSlip += CANDIDATES), CANDIDATES).map((slip) => Student.arrive(SITE, slip)),
-  );
+  const choices = (await choicesOnOffer()).slice(0, 5);
+  const students = await Promise.all(slips(100, 15).map((slip) => Student.arrive(SITE, slip)));
   const ledger = new Ledger();
-  const form = (variant) => [...choices.slice(variant % choices.length), ...choices.slice(0, variant % choices.length)];
-  const traffic = new Traffic(ledger, students, { batch: 'main', seed: 1, thinkMs: 600, form });
+  const form = (variant) => choices.toSpliced(variant % choices.length, 1);
+  const traffic = new Traffic(ledger, students, { batch: 'main', seed: 1, thinkMs: 1000, form });
   const everyoneSaves = () => traffic.everyoneSaves(undefined, 240_000);
-  let unflushed;
-  let pausesMs;
-  try {
-    await everyoneSaves();
+  const setbacks = () => Object.fromEntries(ledger.setbacks.get(ledger.fault) ?? []);
+  await everyoneSaves();
+
+  /** Waits for the season to heal after `strike`. Resolves to the answers that were not successes, by code. */
+  async function through(fault, strike) {
+    await untilHealthy();
+    ledger.fault = fault;
     const from = Date.now();
-    unflushed = await strike({ everyoneSaves, ledger });
-    await everyoneSaves();
+    await strike();
     await untilHealthy();
     await everyoneSaves();
-    pausesMs = longestPauses(ledger, SHARDS, from, Date.now());
-  } finally {
-    await traffic.stop();
+    const acknowledged = ledger.attempts.filter((attempt) => attempt.fault === fault && attempt.acknowledged).length;
+    const pausesMs = longestPauses(ledger, SHARDS, from, Date.now());
+    console.log(JSON.stringify({ acknowledged, pausesMs, setbacks: setbacks() }));
+    return setbacks();
   }
 
-  await office(['verify']);
-  const exported = await office(['export', '--batch', 'main', '--out', '-']);
-  const history = await onDatabase((database) => readHistory(database, 'main'));
-  const findings = audit(ledger, { history, exported, unflushed });
-  const setbacks = Object.fromEntries(ledger.setbacks.get(ledger.fault) ?? []);
-  const acknowledged = ledger.attempts.filter((attempt) => attempt.acknowledged).length;
-  const lost = findings.filter(({ kind }) => kind === 'lost').length;
-  console.log(JSON.stringify({ acknowledged, lost, pausesMs, setbacks }));
-  expect(findings.filter(({ excused }) => !excused)).toEqual([]);
-  return { setbacks };
+  /** Holds the ledger against Postgres and the export. `unflushed` excuses what no surviving volume held. */
+  async function finish(unflushed) {
+    await traffic.stop();
+    await office(['verify']);
+    const exported = await office(['export', '--batch', 'main', '--out', '-']);
+    const history = await onDatabase((database) => readHistory(database, 'main'));
+    const findings = audit(ledger, { history, exported, unflushed });
+    const acknowledged = ledger.attempts.filter((attempt) => attempt.acknowledged).length;
+    console.log(`${acknowledged} saves acknowledged, ${findings.filter(({ kind }) => kind === 'lost').length} lost`);
+    return findings;
+  }
+
+  return { everyoneSaves, setbacks, through, finish, stop: () => traffic.stop() };
 }

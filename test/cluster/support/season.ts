@@ -4,14 +4,17 @@ import { parse as parseCsv } from 'csv-parse/sync';
 import { parse } from 'yaml';
 import { Database } from '../../../workloads/database/database.ts';
 import { api, crash, eventually, forward, helm, kubectl, listed, named } from './kube.ts';
-import { SEASON, SITE } from './settings.ts';
+import { IMAGES, SEASON, SITE } from './settings.ts';
 
 export const trial = () => parse(readFileSync('examples/trial.yaml', 'utf8'));
 
 /** The trial as it is shipped, with a certificate that the tests trust. */
 export function installSeason(verb = 'install', change = {}) {
   const { spec } = trial();
-  const values = { spec: { ...spec, ingress: { ...spec.ingress, tlsSecretName: 'tls' }, ...change } };
+  const values = {
+    test: { image: IMAGES.zhiyuan },
+    spec: { ...spec, ingress: { ...spec.ingress, tlsSecretName: 'tls' }, ...change },
+  };
   return helm([verb, SEASON, 'charts/zhiyuan-season', '-f', '-'], JSON.stringify(values));
 }
 

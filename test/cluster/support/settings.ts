@@ -22,6 +22,9 @@ export const PLAN = env.ZHIYUAN_TEST_PLAN;
 /** A program that takes `crash NAMESPACE POD` and sends SIGKILL to the pod's containers. */
 export const CRASHER = env.ZHIYUAN_TEST_CRASHER;
 
+/** The file of CloudNativePG's Cluster CRD, for a cluster that does not have it. */
+export const CNPG_CRD = env.ZHIYUAN_TEST_CNPG_CRD;
+
 export const ALL = Boolean(env.ZHIYUAN_TEST_ALL);
 
 export const scratch = (name) => join(env.ZHIYUAN_TEST_SCRATCH, name);

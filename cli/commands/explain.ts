@@ -1,0 +1,61 @@
+import { text } from 'node:stream/consumers';
+import { parseSeason } from '../../crds/parse.ts';
+import type { Season } from '../../crds/season.ts';
+import { storageOf } from '../../operator/resources/claims.ts';
+import { cacheSize, totalChoices } from '../../operator/schedule/memory.ts';
+import { peakOf, SAVE_MS, SIGN_IN_MS, TARGET_USE, webPodsAt } from '../../operator/schedule/pods.ts';
+import { podHours, timelineOf } from '../../operator/schedule/timeline.ts';
+import { describeBytes } from '../../operator/status/units.ts';
+import { openInput } from '../streams.ts';
+
+const figure = (value: number): string => value.toLocaleString('en', { maximumFractionDigits: 2 });
+const beijingTime = (time: number): string =>
+  new Date(time + 8 * 3_600_000).toISOString().slice(0, 16).replace('T', ' ');
+
+function memory(season: Season): string[] {
+  const { candidates, cache } = season.spec;
+  const { copyBytes, podBytes, pods } = cacheSize(season);
+  const sum = `${figure(candidates)} candidates × ${totalChoices(season) / candidates} choices × ${figure(cache.bytesPerChoice)} bytes × 1.3`;
+  return [
+    'Cache',
+    `  ${sum}, and at least 128 MiB a shard: ${describeBytes(copyBytes)} a copy`,
+    `  ${cache.shards} shards × ${1 + cache.replicas} copies: ${pods} pods of ${describeBytes(podBytes)}, ${describeBytes(pods * podBytes)} in all, each with a volume of ${storageOf(season, 'cache').size}`,
+  ];
+}
+
+function web(season: Season): string[] {
+  const { signIns, saves, cores, podCores, pods } = peakOf(season);
+  const use = Math.round((100 * cores) / (pods * podCores));
+  return [
+    'Web',
+    `  At the peak, each second: ${figure(signIns)} sign-ins × ${SIGN_IN_MS} ms + ${figure(saves)} saves × ${SAVE_MS} ms = ${figure(cores)} cores`,
+    `  ${pods} pods of ${podCores} core carry that at ${use}% of their CPU; the aim is at most ${Math.round(100 * TARGET_USE)}%`,
+    `  The autoscaler may go up to ${webPodsAt(season, 0).ceiling} pods`,
+  ];
+}
+
+function calendar(season: Season): string[] {
+  const rows = timelineOf(season).map(({ from, phase, floor, open }) => [
+    beijingTime(from),
+    phase,
+    String(floor),
+    open.join(', '),
+  ]);
+  const { byCalendar, atPeak } = podHours(season);
+  const saved = atPeak - byCalendar;
+  return [
+    'Calendar',
+    ...[['Beijing time', 'Phase', 'Pods', 'Open'], ['before', 'Scheduled', '1', ''], ...rows].map(
+      ([time = '', phase = '', pods = '', open]) =>
+        `  ${time.padEnd(18)}${phase.padEnd(10)}${pods.padStart(4)}  ${open}`.trimEnd(),
+    ),
+    '',
+    `  ${figure(Math.round(byCalendar))} pod-hours at these floors, against ${figure(Math.round(atPeak))} for holding the peak: ` +
+      `${figure(Math.round(saved))} saved (${Math.round((100 * saved) / atPeak)}%)`,
+  ];
+}
+
+export async function explain(file: string): Promise<void> {
+  const season = parseSeason(await text(openInput(file)));
+  console.log([memory, web, calendar].map((section) => section(season).join('\n')).join('\n\n'));
+}

@@ -1,0 +1,120 @@
+// The settings of each part of a season on a cluster.
+import { z } from 'zod';
+import { count, objectName, placement, quantity, resources, storage, text, withRules } from './fields.ts';
+
+export const cache = z.strictObject({
+  shards: count(1, 64).default(3).describe('Primaries. Fixed once the season exists.'),
+  replicas: count(0, 3)
+    .default(1)
+    .describe('Copies of each primary. 0 is for trials: a save is then on one disk only.'),
+  bytesPerChoice: count(10, 100_000).default(1000).describe('Memory for each choice of each candidate.'),
+  cpu: quantity.default('500m').describe("Each pod's CPU request."),
+  placement,
+  storage: storage.prefault({}).describe("Each pod's volume. By default, three times its memory."),
+});
+
+const passedOn = z.record(z.string(), z.unknown()).meta({ 'x-kubernetes-preserve-unknown-fields': true });
+
+const managed = z.strictObject({
+  provider: z
+    .enum(['CloudNativePG', 'Trial'])
+    .default('CloudNativePG')
+    .describe('CloudNativePG must be installed. Trial is one pod, with no standby and no backup.'),
+  instances: count(2, 9).default(3).describe('CloudNativePG: a primary and its standbys, one of them synchronous.'),
+  imageName: text(512).optional().describe('CloudNativePG: by default, its own choice.'),
+  backup: passedOn.optional().describe("CloudNativePG: the Cluster's `backup`."),
+  plugins: z
+    .array(passedOn)
+    .max(8)
+    .optional()
+    .describe("CloudNativePG: the Cluster's `plugins`, such as Barman Cloud."),
+  resources,
+  placement,
+  storage: storage.prefault({}).describe('By default, 10Gi for a trial and 100Gi otherwise.'),
+});
+
+export const database = withRules(
+  z.strictObject({
+    secretName: objectName
+      .optional()
+      .describe('A Secret whose key `uri` is a direct or session-pooled PostgreSQL connection.'),
+    caSecretName: objectName.optional().describe("A Secret whose key `ca.crt` signed the server's certificate."),
+    managed: managed.optional().describe('A Postgres that the operator runs.'),
+  }),
+  [
+    {
+      cel: 'has(self.secretName) != has(self.managed)',
+      holds: (value) => (value.secretName === undefined) !== (value.managed === undefined),
+      message: 'must have either secretName or managed',
+    },
+  ],
+);
+
+export const ingress = withRules(
+  z.strictObject({
+    host: objectName.describe('The name that people type.'),
+    className: objectName.optional().describe("By default, the cluster's default class."),
+    tlsSecretName: objectName.optional().describe("By default, the controller's own certificate serves."),
+    insecure: z.boolean().default(false).describe('Serve plain HTTP.'),
+    trustedProxies: count(0, 8)
+      .default(1)
+      .describe('Proxies that add to X-Forwarded-For, the ingress controller included.'),
+    annotations: z.record(z.string(), z.string().max(4096)).optional().describe('Passed to the Ingress.'),
+  }),
+  [
+    {
+      cel: '!self.insecure || !has(self.tlsSecretName)',
+      holds: ({ insecure, tlsSecretName }) => !insecure || tlsSecretName === undefined,
+      field: 'tlsSecretName',
+      message: 'has no use with insecure: true',
+    },
+  ],
+);
+
+export const web = withRules(
+  z.strictObject({
+    minPods: count(1, 1000).default(2).describe('The floor from the first warm-up on.'),
+    peakSignInsPerSecond: count(1, 100_000).optional().describe('By default, one for each 2,000 candidates.'),
+    peakSavesPerSecond: count(1, 1_000_000).optional().describe('By default, one for each 500 candidates.'),
+    peakPods: count(1, 1000)
+      .optional()
+      .describe('The floor around openings and deadlines. By default, what the peak needs; see `zhiyuan explain`.'),
+    maxPods: count(1, 1000).optional().describe('The ceiling. By default, twice the peak.'),
+    resources,
+    placement,
+  }),
+  [
+    {
+      cel: '!has(self.peakPods) || self.peakPods >= self.minPods',
+      holds: ({ minPods, peakPods = minPods }) => peakPods >= minPods,
+      field: 'peakPods',
+      message: 'must be at least minPods',
+    },
+    {
+      cel: '!has(self.maxPods) || self.maxPods >= (has(self.peakPods) ? self.peakPods : self.minPods)',
+      holds: ({ minPods, peakPods = minPods, maxPods = peakPods }) => maxPods >= peakPods,
+      field: 'maxPods',
+      message: 'must be at least minPods and peakPods',
+    },
+  ],
+);
+
+export const office = z.strictObject({
+  ingress: ingress.optional().describe('For the staff console. Without it, staff come by `kubectl port-forward`.'),
+  resources,
+  placement,
+  storage: storage.prefault({}).describe("The archive's volume. By default, 10Gi."),
+});
+
+const namespaces = z.array(objectName).min(1).max(16).optional();
+
+export const network = z.strictObject({
+  policies: z.boolean().default(true).describe('Make NetworkPolicies that admit only the links between the parts.'),
+  ingressNamespaces: namespaces.describe(
+    'Where the ingress controllers run. By default, anyone may reach the two sites.',
+  ),
+  metricsNamespaces: namespaces.describe('Where Prometheus runs. By default, any pod may read metrics.'),
+});
+
+export type Ingress = z.infer<typeof ingress>;
+export type ManagedDatabase = z.infer<typeof managed>;
