@@ -33,6 +33,12 @@ program
   .option('--at <TIME>', 'the moment to render for (default: now)')
   .action(async (file, options) => (await import('./commands/render.ts')).render(file, options));
 
+program
+  .command('explain')
+  .description("print a season's calendar, with its web pods and its memory")
+  .argument('<SEASON>', 'an EnrollmentSeason in YAML')
+  .action(async (file) => (await import('./commands/explain.ts')).explain(file));
+
 const plan = program.command('plan').description('the enrolment plan (招生计划)');
 withPlanOptions(plan.command('check'))
   .description('read a plan file and report its figures and problems')
