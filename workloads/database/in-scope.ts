@@ -1,9 +1,7 @@
-import type { Scope } from '../office/indicators/api.ts';
+import { IN_SCOPE } from './indicators/scope.ts';
 
-/** Candidates with their places, within the scope in $1 to $3. */
-export const IN_SCOPE = `(
-  SELECT candidate, name, phone, city, county, high_school AS "highSchool" FROM candidates JOIN places ON id = place
-  WHERE ($1::text IS NULL OR city = $1) AND ($2::text IS NULL OR county = $2) AND ($3::text IS NULL OR high_school = $3)
+/** A table of the candidates within the scope in $1 to $3, with their places. */
+export const LISTED = `(
+  SELECT candidate, name, phone, city, county, high_school AS "highSchool"
+  FROM candidates JOIN places ON places.id = place AND ${IN_SCOPE}
 ) listed`;
-
-export const scopeValues = ({ city, county, highSchool }: Scope): unknown[] => [city, county, highSchool];

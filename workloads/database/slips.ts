@@ -1,6 +1,7 @@
 import type { Place, Scope } from '../office/indicators/api.ts';
 import type { Database, Queryable } from './database.ts';
-import { IN_SCOPE, scopeValues } from './in-scope.ts';
+import { LISTED } from './in-scope.ts';
+import { scopeValues } from './indicators/scope.ts';
 import { streamRows } from './stream.ts';
 
 export interface StoredSlip {
@@ -13,7 +14,7 @@ export interface StoredSlip {
 export const SLIP_DAYS = 7;
 
 /** A chosen password changes the record's state, so a slip that was used, or replaced, no longer matches. */
-const VALID_SLIPS = `slips JOIN ${IN_SCOPE} USING (candidate) WHERE initial = (
+const VALID_SLIPS = `slips JOIN ${LISTED} USING (candidate) WHERE initial = (
   SELECT state FROM facts WHERE candidate = slips.candidate AND record = 'password' ORDER BY time DESC LIMIT 1
 )`;
 
@@ -42,14 +43,14 @@ export async function slipsBySchool(
   const { rows } = await database.query<Place & { slips: number; until: number }>(
     `SELECT city, county, "highSchool", count(DISTINCT candidate) AS slips,
        (extract(epoch FROM min(issued) + make_interval(days => $4)) * 1000)::bigint AS until
-     FROM slips JOIN ${IN_SCOPE} USING (candidate) GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`,
+     FROM slips JOIN ${LISTED} USING (candidate) GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`,
     [...scopeValues(scope), SLIP_DAYS],
   );
   return rows;
 }
 
 export async function eraseSlips(database: Queryable, scope: Scope): Promise<void> {
-  await database.query(`DELETE FROM slips WHERE candidate IN (SELECT candidate FROM ${IN_SCOPE})`, scopeValues(scope));
+  await database.query(`DELETE FROM slips WHERE candidate IN (SELECT candidate FROM ${LISTED})`, scopeValues(scope));
 }
 
 export async function expireSlips(database: Queryable): Promise<void> {
@@ -62,7 +63,12 @@ export async function expireSlips(database: Queryable): Promise<void> {
 }
 
 export function neverSignedIn(database: Database, scope: Scope): AsyncGenerator<{ candidate: string }[]> {
-  const text = `SELECT candidate FROM ${IN_SCOPE}
+  const text = `SELECT candidate FROM ${LISTED}
     WHERE NOT EXISTS (SELECT FROM facts WHERE candidate = listed.candidate AND record = 'session')`;
   return streamRows(database, text, scopeValues(scope));
+}
+
+/** Until a new roster has been taken in, a school's slips would come out short. */
+export async function isRosterPending(database: Queryable): Promise<boolean> {
+  return (await database.query(`SELECT FROM changes WHERE source = 'roster' LIMIT 1`)).rowCount === 1;
 }

@@ -1,7 +1,8 @@
 import { formRecord } from '../cache/records/form.ts';
 import type { ListedCandidate, Scope } from '../office/indicators/api.ts';
 import type { Database } from './database.ts';
-import { IN_SCOPE, scopeValues } from './in-scope.ts';
+import { LISTED } from './in-scope.ts';
+import { scopeValues } from './indicators/scope.ts';
 import { streamRows } from './stream.ts';
 
 export interface Waiter extends ListedCandidate {
@@ -30,7 +31,7 @@ export async function* waitersAt(
       SELECT DISTINCT ON (candidate) candidate, time AS seen, state AS place FROM facts, unnest($5::bigint[]) deadline
       WHERE record = 'waiting' AND time BETWEEN (deadline - ${BEFORE_MS}) * 1000 AND (deadline + 5000) * 1000
       ORDER BY candidate, time DESC
-    ) waiting JOIN ${IN_SCOPE} USING (candidate)
+    ) waiting JOIN ${LISTED} USING (candidate)
     ORDER BY city, county, "highSchool", candidate`;
   for await (const rows of streamRows<Waiter>(database, text, [...scopeValues(scope), formRecord(batch), deadlines]))
     yield* rows;

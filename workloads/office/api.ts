@@ -29,6 +29,8 @@ export interface SeasonView extends Entrance {
   /** `seals` are newest first. */
   batches: (BatchRules & { planAt?: number; sealed: boolean; resealing: boolean; seals: Seal[] })[];
   pendingApprovals: number;
+  /** For province staff, while the cache can say. */
+  roster?: { candidates: number; scored: number };
 }
 
 export interface ProgressView extends Freshness {
@@ -160,7 +162,7 @@ export interface ImportReport {
   problems: { sheet?: string; row: number; column: string; message: string }[];
   problemCount: number;
   unchecked: string[];
-  proposals: { name: string; rows: number; example: string; confirmed: boolean }[];
+  proposals: { name: string; rows: number; firstRow: number; example: string; confirmed: boolean }[];
   changes: string[];
   removals: number;
 }

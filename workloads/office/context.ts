@@ -35,7 +35,7 @@ export async function currentRules({ cache, database }: Office): Promise<SeasonR
   return contentOf<SeasonRules>(latest);
 }
 
-export function batchNamed({ batches }: SeasonRules, name: string): BatchRules {
+export function batchNamed({ batches }: Pick<SeasonRules, 'batches'>, name: string): BatchRules {
   const batch = batches.find((each) => each.name === name);
   if (batch) return batch;
   throw new UserError(`没有这个批次，只有${batches.map((each) => `${each.title}（${each.name}）`).join('、')}。`);

@@ -15,9 +15,10 @@ import { isSealed, type BatchRules, type Seal } from '../rules/season.ts';
 import type { ExportRequest, Manifest } from './api.ts';
 import { batchNamed, currentRules, type Office, type Progress } from './context.ts';
 import type { Scope } from './indicators/api.ts';
+import { places } from './indicators/read.ts';
 import { isResealing, sealsOf } from './seals.ts';
 import { audit, type Actor } from './staff/audit.ts';
-import { covers, scopeName } from './staff/roles.ts';
+import { covers, depthOf, scopeName } from './staff/roles.ts';
 
 interface Seals {
   /** The one in force. */
@@ -64,6 +65,12 @@ async function* checkedForms(
   );
 }
 
+/** A misspelt name must not pass for a place where nobody filed. */
+async function refuseUnknownPlace({ database }: Office, scope: Scope): Promise<void> {
+  if (depthOf(scope) > 0 && (await places(database, scope)).length === 0)
+    throw new UserError(`考生名单里没有${scopeName(scope)}。`);
+}
+
 function statusOf(seal: Seal | undefined, current: Seal | undefined, rehearsal: boolean): string {
   const sealed = seal && `已封存（第${seal.number}次${seal === current ? '' : '，已被取代'}）`;
   return `${rehearsal ? '模拟演练，不作为录取依据；' : ''}${sealed ?? '临时（未封存）'}`;
@@ -107,6 +114,7 @@ export async function exportBatch(
   const { format, scope = {} } = request;
   const rules = await currentRules(office);
   const [batch, rehearsal] = [batchNamed(rules, request.batch), rules.rehearsal === true];
+  await refuseUnknownPlace(office, scope);
   const { current, seal, since } = await sealsFor(office, batch, request);
   const status = statusOf(seal, current, rehearsal);
   const detail = `${scopeName(scope)}，${status}${since ? `，与第${since.number}次封存的差异` : ''}`;

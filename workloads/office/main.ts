@@ -16,6 +16,7 @@ import { Scratch } from './jobs/scratch.ts';
 import { readOrder, untilOrdered } from './purge/order.ts';
 import { runPurgedOffice } from './purge/purged-office.ts';
 import type { Console } from './routes/route.ts';
+import { sharedSeasonView } from './season-view.ts';
 import { runSignals } from './signals.ts';
 import { ensureAdministrator } from './staff/accounts.ts';
 import { StaffArchiver } from './staff/archive.ts';
@@ -29,10 +30,18 @@ const UPLOAD_MS = 3_600_000;
 async function openConsole(shared: Office, stop: AbortSignal): Promise<Console> {
   // A pool of its own, so that no number of staff can keep the archive from Postgres.
   const office = { ...shared, database: new Database() };
-  const scratch = new Scratch(office.database.lockKey('scratch').toString(36));
+  const scratch = new Scratch(office.seasonKey);
   await scratch.open();
   const secure = !setting('ZHIYUAN_INSECURE');
-  return { ...office, scratch, secure, gate: new Gate(office), jobs: new Jobs(stop), plans: new Plans() };
+  return {
+    ...office,
+    scratch,
+    secure,
+    gate: new Gate(office),
+    jobs: new Jobs(stop),
+    plans: new Plans(),
+    season: sharedSeasonView(office),
+  };
 }
 
 export async function main(log: Log): Promise<void> {

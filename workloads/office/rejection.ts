@@ -26,6 +26,13 @@ export class Rejection extends UserError {
   }
 }
 
+/** Express and its body parser mark the client's mistakes with a status. */
+function unforeseen({ status = 500, code }: { status?: number; code?: string }): Rejection {
+  if (status < 500) return new Rejection(status === 413 ? 'too_large' : 'bad_request', '请求的格式不正确，或者太大。');
+  if (code === 'ENOSPC') return new Rejection('internal', '服务器的临时空间已满，请联系技术人员。');
+  return new Rejection('internal', '系统出错了，或者暂时连不上数据库。请稍后再试；考生填报不依赖本页面。');
+}
+
 /** Any failure, in words for staff. */
 export function rejectionOf(error: unknown): Rejection {
   if (error instanceof Rejection) return error;
@@ -34,13 +41,5 @@ export function rejectionOf(error: unknown): Rejection {
     return new Rejection('unavailable', '填报系统暂时无法响应，这次操作不一定已经生效。请稍后刷新页面核对。');
   if (error instanceof ZodError)
     return new Rejection('bad_request', `填写的内容有误：${error.issues[0]?.path.join('.') || '全部'}。`);
-  // Express and its body parser mark the client's mistakes with a status.
-  const { status = 500, code } = error as { status?: number; code?: string };
-  if (status < 500) return new Rejection(status === 413 ? 'too_large' : 'bad_request', '请求的格式不正确，或者太大。');
-  return new Rejection(
-    'internal',
-    FAULTS[String(code)] ?? '系统出错了，或者暂时连不上数据库。请稍后再试；考生填报不依赖本页面。',
-  );
+  return unforeseen(error as object);
 }
-
-const FAULTS: Record<string, string> = { ENOSPC: '服务器的临时空间已满，请联系技术人员。' };

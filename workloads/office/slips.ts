@@ -2,8 +2,10 @@
 import { newOperation } from '../cache/fact.ts';
 import { PASSWORD, SESSION, hashInitialPassword, newInitialPassword, packPassword } from '../cache/records/access.ts';
 import type { Decision, Records } from '../cache/transact.ts';
-import { insertSlips, neverSignedIn, validSlips, type StoredSlip } from '../database/slips.ts';
+import { insertSlips, isRosterPending, neverSignedIn, validSlips, type StoredSlip } from '../database/slips.ts';
 import { caughtUp } from '../flush/caught-up.ts';
+import { keepTrying } from '../process/keep-trying.ts';
+import { UserError } from '../process/user-error.ts';
 import type { Slip } from './api.ts';
 import { transactAll } from './bulk.ts';
 import type { Office, Progress } from './context.ts';
@@ -23,6 +25,13 @@ export async function keepSlips({ database, seasonKey }: Office, issued: Iterabl
     if (slips.length === 4000) await insertSlips(database, slips.splice(0));
   }
   await insertSlips(database, slips);
+}
+
+/** Waits until every imported candidate can be found under their school. */
+export function rosterTakenIn({ database }: Office, patienceMs: number): Promise<void> {
+  return keepTrying(patienceMs, async () => {
+    if (await isRosterPending(database)) throw new UserError('刚导入的考生名单还在整理，请稍后再试。');
+  });
 }
 
 /** Those that still open an account, by school and number. */
@@ -50,6 +59,7 @@ export function reissueSlips(
     const change = { operation: newOperation(), origin: originOf(actor, 'reissue') };
     let reissued = 0;
     await caughtUp(cache, database, 30_000);
+    await rosterTakenIn(office, 30_000);
     for await (const rows of neverSignedIn(database, scope)) {
       const issued = rows.map(({ candidate }) => ({ candidate, password: newInitialPassword() }));
       await keepSlips(office, issued);

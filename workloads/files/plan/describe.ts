@@ -32,6 +32,12 @@ function describeProposals(proposals: Proposal[]): string[] {
   return ['只写在名称或备注里的限制，确认过一次才生效（--confirm 名称，或 --confirm all）：', ...proposals.map(line)];
 }
 
+/** Empty where the plan asks for none. */
+export function describeQualifications(rows: readonly PlanRow[]): string {
+  const types = new Set(rows.flatMap(({ planType }) => planType ?? []));
+  return types.size > 0 ? `考生名单的“资格”里有同名资格才能填报：${[...types].join('、')}。` : '';
+}
+
 /** What was read, and how. The problems are left to `describeProblems`. */
 export function describeReading({ rows, columns, unchecked, proposals }: PlanReading): string {
   if (columns.length === 0) return '没有读到招生计划。';
@@ -39,11 +45,10 @@ export function describeReading({ rows, columns, unchecked, proposals }: PlanRea
   const lines = [
     `读到 ${rows.length} 行：${schools} 所院校，${groups} 个专业组，计划 ${seats} 人。`,
     describeColumns(columns),
+    describeQualifications(rows),
   ];
-  const types = new Set(rows.flatMap(({ planType }) => planType ?? []));
-  if (types.size > 0) lines.push(`考生名单的“资格”里有同名资格才能填报：${[...types].join('、')}。`);
   if (rows.length > 0 && unchecked.length > 0) lines.push(`文件里没有依据、填报时不会检查：${unchecked.join('、')}。`);
-  return [...lines, ...describeProposals(proposals)].join('\n');
+  return [...lines, ...describeProposals(proposals)].filter(Boolean).join('\n');
 }
 
 function nameRow({ track, school, schoolName, group, major, majorName }: PlanRow): string {

@@ -1,12 +1,13 @@
 // The console's imports: the commands' own steps, with a report in place of their text.
 import type { Readable } from 'node:stream';
-import { describeChange } from '../../files/plan/describe.ts';
+import { describeChange, describeQualifications } from '../../files/plan/describe.ts';
 import { PLAN_FORMAT } from '../../files/plan/format.ts';
 import { planFigures, readPlan } from '../../files/plan/read.ts';
 import type { Problem } from '../../files/problem.ts';
 import { ELIGIBLE_FORMAT, ROSTER_FORMAT } from '../../files/roster/format.ts';
 import { readEligible } from '../../files/roster/read.ts';
 import type { ColumnUse } from '../../files/table/header.ts';
+import { caughtUp } from '../../flush/caught-up.ts';
 import type { ImportReport, ImportRequest } from '../api.ts';
 import { currentRules, type Office, type Progress } from '../context.ts';
 import { applyEligible, previewEligible } from '../eligible-import.ts';
@@ -50,10 +51,12 @@ async function plan(office: Office, { input, options, commit, actor, progress }:
     ...reportOf(PLAN_FORMAT, reading.columns, isRead ? change.problems : reading.problems, figures),
     unchecked: rows > 0 ? reading.unchecked.filter((check) => !keptChecks(kept).includes(check)) : [],
     proposals: reading.proposals.map(({ name, rows, example, confirmed }) => ({
-      ...{ name, example, rows: rows.length },
+      ...{ name, example, rows: rows.length, firstRow: rows[0] ?? 0 },
       confirmed: confirmed || kept.includes(name),
     })),
-    changes: isRead ? describeChange(change).split('\n').filter(Boolean) : [],
+    changes: isRead
+      ? [...describeChange(change).split('\n'), describeQualifications(reading.rows)].filter(Boolean)
+      : [],
     removals: isRead ? change.batches.reduce((sum, { removed }) => sum + removed.length, 0) : 0,
   };
 }
@@ -64,7 +67,12 @@ const keptChecks = (kept: string[]): string[] => kept.map((name) => (name.starts
 async function roster(office: Office, { input, options, commit, actor, progress }: Import): Promise<ImportReport> {
   let columns: ColumnUse[] = [];
   const preview = await previewRoster(office, input, progress, { ...options, onColumns: (uses) => (columns = uses) });
-  if (commit && preview.problems.length === 0) await commitRoster(office, preview, actor, progress);
+  if (commit && preview.problems.length === 0) {
+    await commitRoster(office, preview, actor, progress);
+    progress('写入数据库', 0);
+    // Slips are printed from Postgres. The import has succeeded even if that is slow to follow.
+    await caughtUp(office.cache, office.database, 120_000).catch(() => undefined);
+  }
   const figures = { 新增考生: preview.added, 更新: preview.updated, 没有变化: preview.unchanged };
   return reportOf(ROSTER_FORMAT, columns, preview.problems, figures);
 }

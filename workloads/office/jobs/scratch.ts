@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { createHmac, randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -14,8 +14,9 @@ const KEPT_MS = 2 * 3_600_000;
 export class Scratch {
   readonly #folder: string;
 
-  /** The same name each time, so that what a crash left behind is removed. */
-  constructor(name: string) {
+  /** The same folder each time, so that what a crash left behind is removed; and no other season's, whatever its name. */
+  constructor(seasonKey: string) {
+    const name = createHmac('sha256', seasonKey).update('scratch').digest('hex').slice(0, 16);
     this.#folder = join(tmpdir(), `zhiyuan-office-${name}`);
   }
 

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { RULES } from '../../cache/documents.ts';
 import { isoTime } from '../../cache/fact.ts';
 import { unpackForm } from '../../cache/records/form.ts';
+import { alreadyFiled } from '../../database/filed.ts';
 import { allContents } from '../../database/history.ts';
 import { waitersAt } from '../../database/waiting.ts';
 import { beijingTime } from '../../files/export/write.ts';
@@ -39,6 +40,11 @@ function tableOf<Listed extends ListedCandidate>(
 
 const notFiled: List = ({ office, scope }, batch) =>
   tableOf('未填报名单', notYetFiled(office.database, scope, batch.name), { 情况: ({ reason }) => REASONS[reason] });
+
+const filed: List = ({ office, scope }, batch) =>
+  tableOf('已填报名单', alreadyFiled(office.database, scope, batch.name), {
+    情况: ({ confirmed }) => (confirmed ? '已确认' : '已填报'),
+  });
 
 const broken: List = ({ office, scope, row }, batch) =>
   tableOf('志愿需要修改的名单', brokenForms(office.database, scope, batch.name), {
@@ -88,6 +94,7 @@ function route(name: string, permit: Permit, list: List): Route {
 
 export const listRoutes: Route[] = [
   route('not-filed', PERMITS.progress, notFiled),
+  route('filed', PERMITS.progress, filed),
   route('broken', PERMITS.progress, broken),
   route('address', PERMITS.desk, fromAddress),
   route('waiting', PERMITS.desk, waiting),

@@ -1,43 +1,31 @@
 // The season, its indicators and its messages. All of it is read from stored results.
 import { z } from 'zod';
-import { planName } from '../../cache/documents.ts';
-import { pendingApprovals } from '../../database/approvals.ts';
-import { latestDocumentTimes } from '../../database/documents.ts';
-import { isSealed } from '../../rules/season.ts';
+import type { BatchRules } from '../../rules/season.ts';
 import type { ProgressView, SeasonView } from '../api.ts';
-import { currentRules } from '../context.ts';
+import { batchNamed } from '../context.ts';
 import * as indicators from '../indicators/read.ts';
 import { outbox, retryMessages } from '../messages/failures.ts';
-import { isResealing, sealsOf } from '../seals.ts';
 import { audit } from '../staff/audit.ts';
 import { LEVELS, PERMITS, depthOf, may, scopeName } from '../staff/roles.ts';
-import { batchOf, line, type Call, type Route } from './route.ts';
+import { line, type Call, type Route } from './route.ts';
 
 async function season({ office, row }: Call): Promise<SeasonView> {
-  const { database } = office;
-  const { title, rehearsal = false, batches } = await currentRules(office);
-  const times = await latestDocumentTimes(database);
-  const view: SeasonView = { title, rehearsal, now: Date.now(), batches: [], pendingApprovals: 0 };
-  for (const batch of batches) {
-    const [seals, planTime] = [await sealsOf(database, batch.name), times.get(planName(batch.name))];
-    view.batches.push({
-      ...batch,
-      planAt: planTime && Math.floor(planTime / 1000),
-      sealed: isSealed(batch, seals[0]),
-      resealing: await isResealing(database, batch.name),
-      seals: may(row, PERMITS.bulk) ? seals.map((seal) => ({ ...seal, through: undefined })) : [],
-    });
-  }
-  if (may(row, PERMITS.province)) view.pendingApprovals = (await pendingApprovals(database)).length;
-  return view;
+  const view = await office.season();
+  return {
+    ...view,
+    batches: view.batches.map((batch) => (may(row, PERMITS.bulk) ? batch : { ...batch, seals: [] })),
+    ...(!may(row, PERMITS.province) && { pendingApprovals: 0, roster: undefined }),
+  };
+}
+
+/** For figures that pages keep asking for. */
+async function watchedBatch({ office, request }: Call): Promise<BatchRules> {
+  return batchNamed(await office.season(), request.params.batch ?? '');
 }
 
 async function progress(call: Call): Promise<ProgressView> {
-  const {
-    office: { database },
-    scope,
-  } = call;
-  const { name, closesAt } = await batchOf(call);
+  const [{ database }, scope] = [call.office, call.scope];
+  const { name, closesAt } = await watchedBatch(call);
   const level = LEVELS[depthOf(scope)];
   return {
     counts: (await indicators.progressByBatch(database, scope)).find(({ batch }) => batch === name),
@@ -66,13 +54,14 @@ export const progressRoutes: Route[] = [
     method: 'get',
     path: '/batches/:batch/first-choices',
     permit: PERMITS.province,
-    handle: async (call) => indicators.firstChoices(call.office.database, (await batchOf(call)).name),
+    handle: async (call) => indicators.firstChoices(call.office.database, (await watchedBatch(call)).name),
   },
   {
     method: 'get',
     path: '/batches/:batch/addresses',
     permit: PERMITS.desk,
-    handle: async (call) => indicators.sharedAddresses(call.office.database, call.scope, (await batchOf(call)).name),
+    handle: async (call) =>
+      indicators.sharedAddresses(call.office.database, call.scope, (await watchedBatch(call)).name),
   },
   {
     method: 'get',

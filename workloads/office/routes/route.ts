@@ -2,7 +2,7 @@ import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { UserError } from '../../process/user-error.ts';
 import type { BatchRules } from '../../rules/season.ts';
-import type { Account } from '../api.ts';
+import type { Account, SeasonView } from '../api.ts';
 import { batchNamed, currentRules, type Office } from '../context.ts';
 import type { Plans } from '../desk/look-up.ts';
 import type { Scope } from '../indicators/api.ts';
@@ -17,6 +17,7 @@ export interface Console extends Office {
   jobs: Jobs;
   scratch: Scratch;
   plans: Plans;
+  season(): Promise<SeasonView>;
   /** Staff arrive over TLS. */
   secure: boolean;
 }

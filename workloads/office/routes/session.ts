@@ -1,7 +1,6 @@
 import type { CookieOptions } from 'express';
 import { z } from 'zod';
 import type { Entrance } from '../api.ts';
-import { currentRules } from '../context.ts';
 import { accountOf } from '../staff/accounts.ts';
 import { line, type Console, type OpenRoute, type Route } from './route.ts';
 
@@ -18,7 +17,7 @@ export const openRoutes: OpenRoute[] = [
     path: '/entrance',
     permit: 'anyone',
     async handle({ office }): Promise<Entrance> {
-      const { title, rehearsal = false } = await currentRules(office);
+      const { title, rehearsal } = await office.season();
       return { title, rehearsal };
     },
   },

@@ -1,7 +1,7 @@
 import { eraseSlips, slipsBySchool } from '../../database/slips.ts';
 import { UserError } from '../../process/user-error.ts';
 import type { Slip } from '../api.ts';
-import { slipsIn } from '../slips.ts';
+import { rosterTakenIn, slipsIn } from '../slips.ts';
 import { audit } from '../staff/audit.ts';
 import { PERMITS, scopeName } from '../staff/roles.ts';
 import { download, formatShape, type Table } from './download.ts';
@@ -9,6 +9,7 @@ import { reasonOf, type Call, type Route } from './route.ts';
 
 /** More than the largest school has. */
 const MAX_PRINTED = 20_000;
+const PATIENCE_MS = 20_000;
 
 async function* rowsOf({ office, scope }: Call): Table['rows'] {
   for await (const { candidate, name, password, city, county, highSchool } of slipsIn(office, scope))
@@ -18,6 +19,7 @@ async function* rowsOf({ office, scope }: Call): Table['rows'] {
 async function slips(call: Call): Promise<Slip[] | undefined> {
   const { office, request, actor, scope } = call;
   const { format } = formatShape.parse(request.query);
+  await rosterTakenIn(office, PATIENCE_MS);
   if (format) {
     await download(call, format, {
       title: '初始密码',
@@ -40,7 +42,7 @@ export const slipRoutes: Route[] = [
     method: 'get',
     path: '/slips/schools',
     permit: PERMITS.desk,
-    handle: ({ office, scope }) => slipsBySchool(office.database, scope),
+    handle: ({ office, scope }) => rosterTakenIn(office, PATIENCE_MS).then(() => slipsBySchool(office.database, scope)),
   },
   { method: 'get', path: '/slips', permit: PERMITS.desk, handle: slips },
   {

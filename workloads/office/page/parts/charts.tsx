@@ -4,7 +4,7 @@ import type { MinuteSaves } from '../../indicators/api.ts';
 import { figure } from './format.ts';
 
 /** Shares of a whole, side by side. The same figures always stand beside it as text. */
-export function Bar({ whole, parts }: { whole: number; parts: Record<string, number> }): VNode {
+export function Bar({ whole, parts }: { whole: number; parts: { blue: number; amber?: number } }): VNode {
   return (
     <span class="meter" aria-hidden="true">
       {Object.entries(parts).map(([look, part]) => (
@@ -34,7 +34,7 @@ export function SavesChart({ saves }: { saves: MinuteSaves[] }): VNode {
       </div>
       <div class="columns">
         {saves.map(({ minute, saves }) => (
-          <span key={minute} title={`${minuteOf(minute)}　${figure(saves)} 次`}>
+          <span key={minute} title={`${minuteOf(minute)}，${figure(saves)} 次`}>
             <i style={{ height: `${(100 * saves) / top}%` }} />
             {(minute / 60_000) % 15 === 0 && <b>{minuteOf(minute)}</b>}
           </span>

@@ -89,6 +89,11 @@ interface FormProps {
   children: ComponentChildren;
 }
 
+/** Between two decisions, Enter in a field must not pick one. */
+function ignoreEnter(event: KeyboardEvent): void {
+  if (event.key === 'Enter' && event.target instanceof HTMLInputElement) event.preventDefault();
+}
+
 export function Form({ action, other, onSubmit, children }: FormProps): VNode {
   const { busy, error, run } = useWork();
   function submit(event: SubmitEvent): void {
@@ -97,7 +102,7 @@ export function Form({ action, other, onSubmit, children }: FormProps): VNode {
     if (!busy) run(() => onSubmit(values));
   }
   return (
-    <form onSubmit={submit}>
+    <form onSubmit={submit} onKeyDown={other ? ignoreEnter : undefined}>
       {children}
       <Failure error={error} />
       <div class="buttons actions">

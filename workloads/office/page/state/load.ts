@@ -7,7 +7,7 @@ export interface Loaded<Body> {
   reload(): void;
 }
 
-/** Reads a path, and again every `everyMs`. A failed refresh keeps what was there, beside its error. */
+/** Reads a path, and again every `everyMs` while in sight. A failed refresh keeps what was there, beside its error. */
 export function useLoad<Body>(path: string | undefined, everyMs?: number): Loaded<Body> {
   const [state, setState] = useState<{ path?: string; body?: Body; error?: string }>({});
   const [round, setRound] = useState(0);
@@ -21,7 +21,10 @@ export function useLoad<Body>(path: string | undefined, everyMs?: number): Loade
       );
       if (!current) return;
       setState((last) => ({ ...(last.path === path && last), path, ...result }));
-      if (everyMs) timer = setTimeout(() => void read(path, true), everyMs);
+      later(path);
+    }
+    function later(path: string): void {
+      if (everyMs) timer = setTimeout(() => (document.hidden ? later(path) : void read(path, true)), everyMs);
     }
     if (path) void read(path, false);
     return () => {

@@ -17,15 +17,19 @@ export function withQuery(path: string, query: object): string {
   return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
-/** Throws an error whose message can be shown. `idle` is for a refresh that nobody asked for. */
-export async function call<Body>(method: string, path: string, body?: object, idle = false): Promise<Body> {
+function requestOf(method: string, body: object | undefined, idle: boolean): RequestInit {
+  const name = account.peek()?.name;
   const headers = {
     'Content-Type': body instanceof Blob ? 'application/octet-stream' : 'application/json',
-    ...(account.peek() && { 'Zhiyuan-Staff': account.peek()?.name }),
+    ...(name && { 'Zhiyuan-Staff': name }),
     ...(idle && { 'Zhiyuan-Idle': '1' }),
   };
-  const request = { method, headers, body: body instanceof Blob ? body : JSON.stringify(body) };
-  const response = await fetch(`/api${path}`, request).catch(() => undefined);
+  return { method, headers, body: body instanceof Blob ? body : JSON.stringify(body) };
+}
+
+/** Throws an error whose message can be shown. `idle` is for a refresh that nobody asked for. */
+export async function call<Body>(method: string, path: string, body?: object, idle = false): Promise<Body> {
+  const response = await fetch(`/api${path}`, requestOf(method, body, idle)).catch(() => undefined);
   const answer = (await response?.json().catch(() => undefined)) as { code?: string; title?: string } | undefined;
   if (!answer) throw new Error('连不上服务器。请检查网络，再刷新页面核对。');
   if (response?.ok) return answer as Body;

@@ -16,13 +16,15 @@ export const chosenBatch = signal<string | undefined>(undefined);
 export const place = signal<Scope>({});
 effect(() => void (place.value = account.value?.scope ?? {}));
 
-/** Until one is chosen: the batch that opened last, or else the first. */
-export const batch = computed((): Batch | undefined => {
+// At first an open batch, or else the latest. It is then kept, so that no page changes its subject by itself.
+effect(() => {
   const { batches = [], now = 0 } = season.value ?? {};
   const opened = batches.filter(({ opensAt }) => opensAt <= now);
-  const usual = opened.find(({ closesAt }) => now < closesAt) ?? opened.at(-1) ?? batches[0];
-  return batches.find(({ name }) => name === chosenBatch.value) ?? usual;
+  if (batches.length === 0 || batches.some(({ name }) => name === chosenBatch.peek())) return;
+  chosenBatch.value = (opened.find(({ closesAt }) => now < closesAt) ?? opened.at(-1) ?? batches[0])?.name;
 });
+
+export const batch = computed(() => season.value?.batches.find(({ name }) => name === chosenBatch.value));
 
 export const batchNamed = (name: string | null): Batch | undefined =>
   season.value?.batches.find((each) => each.name === name);

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { Heading, Loading } from '../../../web/page/views/parts.tsx';
 import type { Account, SeasonView } from '../../api.ts';
-import { ROLES, scopeName, type PERMITS } from '../../staff/roles.ts';
+import { scopeName, type PERMITS } from '../../staff/roles.ts';
 import { Failure } from '../parts/forms.tsx';
 import { useLoad } from '../state/load.ts';
 import { account, can, entrance, signOut } from '../state/session.ts';
@@ -73,7 +73,7 @@ function Menu({ current }: { current: string }): VNode {
 }
 
 function Workplace(): VNode {
-  const { body, error } = useLoad<SeasonView>('/season', 2000);
+  const { body, error } = useLoad<SeasonView>('/season', 3000);
   useEffect(() => void (season.value = body), [body]);
   const path = route.value[0] || 'progress';
   const View = Object.values(SECTIONS)
@@ -91,10 +91,10 @@ function Workplace(): VNode {
   );
 }
 
-function Who({ fullName, role, scope, stage }: Account): VNode {
+function Who({ fullName, scope, stage }: Account): VNode {
   return (
     <nav aria-label="账号">
-      <span class="who">{[...new Set([fullName, scopeName(scope), ROLES[role]])].join(' · ')}</span>
+      <span class="who">{[...new Set([fullName, scopeName(scope)])].join(' · ')}</span>
       {stage === 'ready' && <a href="#/password">修改密码</a>}
       <button type="button" onClick={() => void signOut()}>
         退出

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Heading, Notice } from '../../../web/page/views/parts.tsx';
-import type { CandidateView } from '../../api.ts';
+import type { CandidateView, FormHistory } from '../../api.ts';
 import { ACTIONS } from '../../staff/actions.ts';
 import { scopeName } from '../../staff/roles.ts';
 import { Card, Facts, Ready, Table } from '../parts/data.tsx';
@@ -11,6 +11,8 @@ import { useLoad } from '../state/load.ts';
 import { call } from '../state/session.ts';
 import { batchNamed, batchTitle } from '../state/view.ts';
 import { Versions, whence } from './versions.tsx';
+
+const isUsed = ({ versions, attempts }: FormHistory): boolean => versions.length + attempts.length > 0;
 
 function Profile({ view, reload }: { view: CandidateView; reload: () => void }): VNode {
   const [asking, setAsking] = useState(false);
@@ -29,6 +31,11 @@ function Profile({ view, reload }: { view: CandidateView; reload: () => void }):
     总分: view.score,
     资格: view.qualifications?.join('、'),
     手机: view.phone,
+    没有保存过的批次:
+      view.forms
+        .filter((form) => !isUsed(form))
+        .map(({ batch }) => batchTitle(batch))
+        .join('、') || undefined,
     密码: view.hasChosenPassword ? '本人已设置' : '还是初始密码',
   };
   return (
@@ -113,7 +120,7 @@ export function CandidatePage({ candidate }: { candidate: string }): VNode {
               <Notice tone="warn">数据库暂时落后于填报系统，最近的保存可能还没有显示。请稍后刷新。</Notice>
             )}
             <Profile view={view} reload={loaded.reload} />
-            {view.forms.map((form) => {
+            {view.forms.filter(isUsed).map((form) => {
               const batch = batchNamed(form.batch);
               return batch && <Versions key={form.batch} {...{ candidate, batch, form }} reload={loaded.reload} />;
             })}

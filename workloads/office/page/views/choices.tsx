@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { Phrases } from '../../../web/page/views/parts.tsx';
 import type { NamedChoice, VersionView } from '../../api.ts';
 import { Ready, Tag } from '../parts/data.tsx';
 import { factTime } from '../parts/format.ts';
@@ -21,10 +22,14 @@ export function Choices({ loaded, against }: { loaded: Loaded<NamedChoice[]>; ag
       <div class="summary">
         <strong>{choice.school}</strong>
         {against && wording(choice) !== wording(against[index]) && <Tag tone="warn">不同</Tag>}
-        <p class="hint">{choice.majors.join('，')}</p>
-        {choice.acceptsReassignment !== undefined && (
-          <p class="hint">{choice.acceptsReassignment ? '服从调剂' : '不服从调剂'}</p>
-        )}
+        <p class="hint">
+          <Phrases
+            of={[
+              ...choice.majors,
+              choice.acceptsReassignment !== undefined && `（${choice.acceptsReassignment ? '' : '不'}服从调剂）`,
+            ]}
+          />
+        </p>
         {choice.problems.map((problem) => (
           <p key={problem} class="problem bad">
             {problem}
@@ -69,12 +74,12 @@ export function Comparison({
       </>
     );
   return (
-    <div class="comparison">
-      <div tabIndex={0} role="group" aria-label="现在的志愿">
+    <div class="comparison" tabIndex={0} role="group" aria-label="恢复前后的志愿">
+      <div>
         <h3>现在：{title(latest)}</h3>
         <Choices loaded={now} against={then.body} />
       </div>
-      <div tabIndex={0} role="group" aria-label="恢复后的志愿">
+      <div>
         <h3>恢复为：{title(earlier)}</h3>
         <Choices loaded={then} against={now.body} />
       </div>

@@ -25,14 +25,14 @@ function Seals({ batch, start }: { batch: Batch; start: (wanted: Wanted) => void
     );
   const actions = ({ number }: Seal): VNode => (
     <>
-      <Button look="text" aria-label={`导出第 ${number} 次封存`} onClick={() => start({ seal: number })}>
-        导出
-      </Button>
       {number > 1 && (
         <Button look="text" onClick={() => start({ seal: number, since: number - 1 })}>
           与第 {number - 1} 次的差异
         </Button>
       )}
+      <Button look="text" aria-label={`导出第 ${number} 次封存`} onClick={() => start({ seal: number })}>
+        导出
+      </Button>
     </>
   );
   return (

@@ -32,7 +32,7 @@ function Proposals({ report, options: { confirm = [], withdraw = [] }, onChange 
         这些限制只写在名称或备注里。勾选后，没有同名资格或性别不符的考生不能填报；不勾选则不限制。确认过的限制，以后更正计划时继续有效。
       </p>
       <div>
-        {report.proposals.map(({ name, rows, example, confirmed }) => (
+        {report.proposals.map(({ name, rows, firstRow, example, confirmed }) => (
           <Check
             key={name}
             checked={confirm.includes(name) || (confirmed && !withdraw.includes(name))}
@@ -40,7 +40,7 @@ function Proposals({ report, options: { confirm = [], withdraw = [] }, onChange 
           >
             <b>{name}</b>{' '}
             <span class="hint">
-              {figure(rows)} 行，如“{example}”
+              {figure(rows)} 行，例如第 {firstRow} 行写着“{example}”
             </span>
           </Check>
         ))}

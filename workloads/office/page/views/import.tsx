@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { Heading } from '../../../web/page/views/parts.tsx';
 import { shortTime } from '../../../web/page/views/time.ts';
-import { Table, Tag } from '../parts/data.tsx';
+import { Card, Facts, Table, Tag } from '../parts/data.tsx';
+import { figure } from '../parts/format.ts';
 import { route, season, type Batch } from '../state/view.ts';
 import { Importer, KINDS, supplementary, type Kind } from './importer.tsx';
 import { Standing } from './standing.tsx';
@@ -9,6 +10,7 @@ import { Standing } from './standing.tsx';
 export function ImportPage(): VNode {
   const kinds: Kind[] = supplementary().length > 0 ? ['plan', 'roster', 'eligible'] : ['plan', 'roster'];
   const kind = kinds.find((each) => each === route.value[1]) ?? 'plan';
+  const roster = season.value?.roster;
   const planOf = ({ planAt }: Batch): VNode =>
     planAt ? <>{shortTime(planAt - (planAt % 60_000))} 导入</> : <Tag tone="warn">还没有导入</Tag>;
   return (
@@ -21,20 +23,32 @@ export function ImportPage(): VNode {
           </a>
         ))}
       </nav>
+      <Importer key={kind} kind={kind} />
+      {kind === 'roster' && roster && (
+        <Card title="现在的考生名单">
+          <Facts
+            look="tiles"
+            of={{
+              考生: figure(roster.candidates),
+              有成绩: figure(roster.scored),
+              没有成绩: figure(roster.candidates - roster.scored),
+            }}
+          />
+        </Card>
+      )}
       {kind === 'plan' && (
-        <div class="card">
+        <Card title="现在的招生计划">
           <Table
             label="各批次的招生计划"
             rows={season.value?.batches ?? []}
             columns={[
               ['批次', (row) => row.title],
-              ['招生计划', planOf],
+              ['招生计划', planOf, 'tight'],
               ['状态', (row) => <Standing batch={row} />],
             ]}
           />
-        </div>
+        </Card>
       )}
-      <Importer key={kind} kind={kind} />
     </>
   );
 }

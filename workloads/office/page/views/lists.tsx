@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { ListView } from '../../api.ts';
+import { depthOf } from '../../staff/roles.ts';
 import { Card, Ready, Table, type Column } from '../parts/data.tsx';
 import { Button } from '../parts/forms.tsx';
 import { Top } from '../parts/pickers.tsx';
@@ -9,6 +10,7 @@ import { place, route, type Batch } from '../state/view.ts';
 
 const LISTS = {
   'not-filed': ['未填报', '这些考生现在没有有效的志愿，请在截止前逐一联系。'],
+  filed: ['已填报', '这些考生有有效的志愿。'],
   broken: [
     '志愿需要修改',
     '招生计划或考生信息更正后，这些考生已保存的志愿不再符合要求。他们登录后也会看到提示，修改不占用次数。',
@@ -22,8 +24,10 @@ export const candidateLink = (candidate: string): ComponentChildren =>
   can('desk') ? <a href={`#/desk/${candidate}`}>{candidate}</a> : candidate;
 
 function Rows({ rows: [header = [], ...rows], more }: ListView): VNode {
+  const settled = ['市', '县', '中学'].slice(0, depthOf(place.value));
   const columns = header.map(
     (heading, index): Column<string[]> | false =>
+      !settled.includes(heading) &&
       rows.some((row) => row[index]) && [
         heading,
         (row) => (index ? row[index] : candidateLink(row[0] ?? '')),
@@ -46,7 +50,7 @@ export function ListsPage({ batch }: { batch: Batch }): VNode {
   const path = (format?: string): string =>
     withQuery(`/batches/${batch.name}/lists/${kind}`, { ...place.value, address, format });
   const list = useLoad<ListView>(path());
-  const tabs: Kind[] = can('desk') ? ['not-filed', 'broken', 'waiting'] : ['not-filed', 'broken'];
+  const tabs: Kind[] = can('desk') ? ['not-filed', 'filed', 'broken', 'waiting'] : ['not-filed', 'filed', 'broken'];
   const actions = (
     <>
       <Button onClick={list.reload}>刷新</Button>

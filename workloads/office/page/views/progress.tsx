@@ -10,14 +10,14 @@ import { Button } from '../parts/forms.tsx';
 import { LEVEL_NAMES, Top, upTo } from '../parts/pickers.tsx';
 import { useLoad } from '../state/load.ts';
 import { can, withQuery } from '../state/session.ts';
-import { hasClosed, place, type Batch } from '../state/view.ts';
+import { hasClosed, place, season, type Batch } from '../state/view.ts';
 import { FirstChoices, SharedAddresses } from './signs.tsx';
 import { Standing } from './standing.tsx';
 
 const BEHIND_SECONDS = 10;
 
 const sharesOf = ({ candidates, filed, unconfirmed }: Counts): VNode => (
-  <Bar whole={candidates} parts={{ filed, unconfirmed }} />
+  <Bar whole={candidates} parts={{ blue: filed, amber: unconfirmed }} />
 );
 
 function Totals({ batch, counts }: { batch: Batch; counts: Counts }): VNode {
@@ -116,6 +116,17 @@ function Saves({ batch, saves }: { batch: Batch; saves: MinuteSaves[] }): VNode 
   );
 }
 
+function Unscored({ batch }: { batch: Batch }): VNode | null {
+  const { candidates = 0, scored = 0 } = season.value?.roster ?? {};
+  if (batch.scoreLines.length === 0 || scored === candidates || hasClosed(batch)) return null;
+  return (
+    <Notice tone="warn">
+      还有 {figure(candidates - scored)} 名考生没有成绩，他们填报{batch.title}时不会检查分数线。
+      <a href="#/import/roster">去导入</a>
+    </Notice>
+  );
+}
+
 export function ProgressPage({ batch }: { batch: Batch }): VNode {
   const progress = useLoad<ProgressView>(withQuery(`/batches/${batch.name}/progress`, place.value), 1500);
   const importLink = can('province') && <a href="#/import">去导入</a>;
@@ -127,6 +138,7 @@ export function ProgressPage({ batch }: { batch: Batch }): VNode {
           {batch.title}还没有招生计划，考生不能填报。{importLink}
         </Notice>
       )}
+      <Unscored batch={batch} />
       <Ready loaded={progress}>
         {({ counts, places, saves, behindSeconds }) => (
           <>

@@ -21,7 +21,7 @@ export function FirstChoices({ batch }: { batch: Batch }): VNode {
   const rows = all.filter(({ school, schoolName }) => `${school}${schoolName}`.includes(text.trim())).slice(0, SHOWN);
   const whole = Math.max(1, ...all.slice(0, 1).map(perSeat));
   const bar = (row: SchoolDemand): VNode => (
-    <Bar whole={whole} parts={{ filed: Math.min(1, perSeat(row)), unconfirmed: Math.max(0, perSeat(row) - 1) }} />
+    <Bar whole={whole} parts={{ blue: Math.min(1, perSeat(row)), amber: Math.max(0, perSeat(row) - 1) }} />
   );
   const search = (
     <input
@@ -76,7 +76,7 @@ export function SharedAddresses({ batch }: { batch: Batch }): VNode {
             empty="没有 5 名以上考生共用的地址。"
             columns={[
               ['地址', ({ address }) => <a href={`#/lists/address/${address}`}>{address}</a>],
-              ['对比', (row) => <Bar whole={rows[0]?.candidates ?? 1} parts={{ filed: row.candidates }} />, 'bar'],
+              ['对比', (row) => <Bar whole={rows[0]?.candidates ?? 1} parts={{ blue: row.candidates }} />, 'bar'],
               ['考生', (row) => figure(row.candidates), 'numeric'],
             ]}
           />

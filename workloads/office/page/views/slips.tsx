@@ -38,7 +38,7 @@ function Paper({ slip, site }: { slip: Slip; site: string }): VNode {
         <dt>初始密码</dt>
         <dd>{grouped(slip.password)}</dd>
       </dl>
-      <small>请本人登录后立即设置新密码，不要告诉任何人。保留这张密码条。</small>
+      <small>登录后立即改密码。请保留本条，不要给别人看。</small>
     </li>
   );
 }
@@ -144,10 +144,7 @@ function Bulk({ reload }: { reload: () => void }): VNode {
 
 export function SlipsPage(): VNode {
   const [printing, setPrinting] = useState<Scope>();
-  const loaded = useLoad<(Place & { slips: number; until: number })[]>(
-    withQuery('/slips/schools', place.value),
-    10_000,
-  );
+  const loaded = useLoad<(Place & { slips: number; until: number })[]>(withQuery('/slips/schools', place.value));
   if (printing) return <Printing scope={printing} onClose={() => setPrinting(undefined)} />;
   const all = (
     <>

@@ -27,7 +27,7 @@ function Editor({
   onClose: () => void;
   onDone: (name: string, issued: Issued) => void;
 }): VNode {
-  const [{ role, scope }, setStanding] = useState<Standing>(given ?? { role: 'desk', scope: {} });
+  const [{ role, scope }, setStanding] = useState<Standing>(given ?? { role: 'school', scope: {} });
   const [disabled, setDisabled] = useState(given?.disabled === true);
   async function save({ name = given?.name ?? '', fullName }: Values): Promise<void> {
     const body = { name, fullName, role, scope, disabled };

@@ -115,6 +115,11 @@ export function Versions({ candidate, batch, form, reload }: Props): VNode {
     );
   const actions = (row: Row): VNode => (
     <>
+      {'revision' in row && row !== latest && !awaitsApproval && (
+        <Button look="text" aria-label={`恢复${nameOf(row)}`} onClick={() => restore(row)}>
+          恢复
+        </Button>
+      )}
       {('revision' in row || row.action === 'save') && (
         <Button
           look="text"
@@ -122,11 +127,6 @@ export function Versions({ candidate, batch, form, reload }: Props): VNode {
           onClick={() => setDialog(<Shown {...{ path, row, onClose }} />)}
         >
           查看
-        </Button>
-      )}
-      {'revision' in row && row !== latest && !awaitsApproval && (
-        <Button look="text" aria-label={`恢复${nameOf(row)}`} onClick={() => restore(row)}>
-          恢复
         </Button>
       )}
     </>
@@ -143,7 +143,6 @@ export function Versions({ candidate, batch, form, reload }: Props): VNode {
       <Table<Row>
         label={`${batch.title}的各个版本`}
         rows={[...versions, ...attempts].sort((a, b) => b.time - a.time)}
-        empty="没有保存过。"
         columns={[
           ['版本', (row) => ('revision' in row ? <b>{nameOf(row)}</b> : '—'), 'tight'],
           ['时间', (row) => factTime(row.time), 'tight'],

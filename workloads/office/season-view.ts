@@ -1,0 +1,44 @@
+import { planName } from '../cache/documents.ts';
+import { pendingApprovals } from '../database/approvals.ts';
+import { latestDocumentTimes } from '../database/documents.ts';
+import { servingPartitions } from '../flush/caught-up.ts';
+import { isSealed } from '../rules/season.ts';
+import type { SeasonView } from './api.ts';
+import { currentRules, type Office } from './context.ts';
+import { isResealing, sealsOf } from './seals.ts';
+
+const SHARED_MS = 500;
+
+async function countRoster({ cache }: Office): Promise<SeasonView['roster']> {
+  const partitions = await servingPartitions(cache).catch(() => undefined);
+  return partitions?.reduce(
+    (sum, { candidates, scored }) => ({ candidates: sum.candidates + candidates, scored: sum.scored + scored }),
+    { candidates: 0, scored: 0 },
+  );
+}
+
+async function readSeason(office: Office): Promise<SeasonView> {
+  const { database } = office;
+  const { title, rehearsal = false, ...rules } = await currentRules(office);
+  const times = await latestDocumentTimes(database);
+  const batches: SeasonView['batches'] = [];
+  for (const batch of rules.batches) {
+    const [seals, planTime] = [await sealsOf(database, batch.name), times.get(planName(batch.name))];
+    batches.push({
+      ...batch,
+      planAt: planTime && Math.floor(planTime / 1000),
+      sealed: isSealed(batch, seals[0]),
+      resealing: await isResealing(database, batch.name),
+      seals: seals.map((seal) => ({ ...seal, through: undefined })),
+    });
+  }
+  const [pending, roster] = await Promise.all([pendingApprovals(database), countRoster(office)]);
+  return { title, rehearsal, batches, roster, now: Date.now(), pendingApprovals: pending.length };
+}
+
+/** Every open page in the province keeps asking for this, so they share each reading for a moment. */
+export function sharedSeasonView(office: Office): () => Promise<SeasonView> {
+  let reading: Promise<SeasonView> | undefined;
+  return () =>
+    (reading ??= readSeason(office).finally(() => setTimeout(() => (reading = undefined), SHARED_MS).unref()));
+}
