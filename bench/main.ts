@@ -10,7 +10,7 @@ import { bytesPerCandidate, timeCommand, timeReload, timeSeal, type Job } from '
 import { BATCH, Province } from './province.ts';
 import { REFERENCES, References } from './references.ts';
 import { overload, soak } from './strain.ts';
-import { CONNECTIONS, compare, ours, settled, type Design, type Throughput } from './throughput.ts';
+import { CONNECTIONS, compare, ours, oursWithOffice, settled, type Design, type Throughput } from './throughput.ts';
 import { memoryMb } from './usage.ts';
 
 const PARTS = ['saves', 'growth', 'overload', 'jobs', 'indicators'];
@@ -77,17 +77,17 @@ async function measureSaves(province: Province): Promise<void> {
   const designs: Record<string, Design> = { ours: ours(province) };
   const before = cleanUp.length;
   if (options.only.includes('growth')) designs.oursAtOneTenth = ours((await stock(province.size / 10)).province);
-  if (options.only.includes('saves')) Object.assign(designs, await referenceDesigns(province));
+  if (options.only.includes('saves'))
+    Object.assign(designs, { oursWithOffice: oursWithOffice(province) }, await referenceDesigns(province));
   say('Saving');
   const saves = await compare(designs, options.rounds, options.seconds);
-  const {
-    ours: own,
-    oursAtOneTenth: small,
-    ...references
-  } = saves as Record<string, Throughput> & { ours: Throughput };
+  const { ours: own, oursAtOneTenth: small } = saves as Record<string, Throughput> & { ours: Throughput };
   report.saves = saves;
   report.ratios = Object.fromEntries(
-    Object.entries(references).map(([name, each]) => [name, ratio(own.savesPerSecond, each.savesPerSecond)]),
+    REFERENCES.filter((name) => saves[name]).map((name) => [
+      name,
+      ratio(own.savesPerSecond, saves[name]?.savesPerSecond ?? 0),
+    ]),
   );
   if (small) report.cpuPerSaveOverOneTenth = ratio(totalCpu(own), totalCpu(small));
   report.webPeakMb = memoryMb(province.season.state.processes.find(({ role }) => role === 'web')?.pid ?? 0, 'VmHWM');

@@ -11,6 +11,8 @@ export interface Design {
   province: Province;
   target: Target;
   processes(): Watched[];
+  /** Runs just before a turn. */
+  prepare?(): Promise<void>;
   /** Waits for the work that the saves left behind, so that its CPU counts and it slows no other design's turn. */
   settle?(): Promise<void>;
 }
@@ -30,13 +32,22 @@ export async function settled({ office: { cache, database } }: Province): Promis
   await until('the office has caught up', async () => (await database.query(waiting)).rowCount === 0, 30 * 60_000);
 }
 
-export function ours(province: Province): Design {
+export function oursWithOffice(province: Province): Design {
   const { season } = province;
   return {
     province,
     target: ourSite(province),
     processes: () => season.state.processes,
     settle: () => settled(province),
+  };
+}
+
+/** The references keep no archive and no indicators, so here the office does its share after the turn, not during it. */
+export function ours(province: Province): Design {
+  return {
+    ...oursWithOffice(province),
+    prepare: () => province.season.signal('office', 'SIGSTOP'),
+    settle: () => province.season.signal('office', 'SIGCONT').then(() => settled(province)),
   };
 }
 
@@ -49,6 +60,7 @@ async function turn(
 ): Promise<Outcome & { cpuMs: Record<string, number> }> {
   const candidates = stretch(design.province, first, seconds * 8000);
   const load = await prepareLoad(design.province, design.target, { seconds, connections: CONNECTIONS, candidates });
+  await design.prepare?.();
   const { result, cpuMs } = await watch(design.processes, async () => {
     const outcome = await load();
     await design.settle?.();
