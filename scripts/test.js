@@ -1,10 +1,12 @@
 // `npm test` checks everything. With arguments it runs only the tests that they select.
 import { installProgram } from './setup/programs.js';
+import { installPromtool } from './setup/promtool.js';
 import { run } from './setup/run.js';
 import { prepareSeason } from './setup/season.js';
 
 await prepareSeason();
 await installProgram('chromium');
+await installPromtool();
 
 const selection = process.argv.slice(2);
 const checks = selection.length > 0 ? [] : ['lint', 'types'];

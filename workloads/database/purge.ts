@@ -1,5 +1,6 @@
 // Erasing a season's personal data from Postgres. What is not named here goes, whoever added it.
 import { RULES, planName, sealName, type Document } from '../cache/documents.ts';
+import { pause } from '../process/shutdown.ts';
 import { UserError } from '../process/user-error.ts';
 import { withTimeout, type Database, type Queryable } from './database.ts';
 import { latestContent, replaceDocument } from './documents.ts';
@@ -49,14 +50,28 @@ export async function purgeSchema(database: Database): Promise<void> {
     await client.query('TRUNCATE documents');
     await client.query('INSERT INTO documents SELECT * FROM kept');
     if ((await purgedAt(client)) === undefined) await replaceDocument(client, PURGE, { at: Date.now() });
+    await client.query('ANALYZE documents');
   }, 'migrate');
+}
+
+/** Postgres keeps a dead row for as long as any transaction that began before its death. */
+async function outwaitOlderTransactions(database: Database): Promise<boolean> {
+  const { rows } = await database.query<{ id: string }>('SELECT pg_current_xact_id()::xid AS id');
+  const older = `SELECT FROM pg_stat_activity
+    WHERE coalesce(datname, current_database()) = current_database() AND age(backend_xmin) > age($1::xid)`;
+  for (let tries = 0; tries < 120; tries++) {
+    if ((await database.query(older, [rows[0]?.id])).rowCount === 0) return true;
+    await pause(500);
+  }
+  return false;
 }
 
 /**
  * The planner's statistics quote names and numbers, and outlast their tables as dead rows.
- * Returns false if this user may not rewrite them, which takes the database's owner.
+ * Returns false if they may remain: only the database's owner can rewrite them.
  */
 export async function purgeStatistics(database: Database): Promise<boolean> {
+  if (!(await outwaitOlderTransactions(database))) return false;
   const connection = await database.connect();
   const client = withTimeout(connection);
   const file = async (): Promise<unknown> =>

@@ -9,7 +9,7 @@ export async function serveProbes(isReady: () => boolean, more: Record<string, (
   if (season) register.setDefaultLabels({ season });
   // Its default samples the event loop a hundred times a second.
   collectDefaultMetrics({ eventLoopMonitoringPrecision: 100 });
-  const probes = new Map(Object.entries({ '/healthz': () => true, '/readyz': isReady, ...more }));
+  const probes = new Map(Object.entries({ '/healthz': (): boolean => true, '/readyz': isReady, ...more }));
   const server = createServer((request, response) => {
     if (request.url === '/metrics') {
       return void register.metrics().then((text) => response.setHeader('Content-Type', register.contentType).end(text));

@@ -201,10 +201,9 @@ groups:
 
       - alert: ZhiyuanReconcilesFailing
         expr: |-
-          sum by (namespace, season) (rate(zhiyuan_reconciles_total{result="error"}[5m]))
-            / sum by (namespace, season) (rate(zhiyuan_reconciles_total[5m])) > 0.5
+          sum(increase(zhiyuan_reconciles_total{result="error"}[3m])) > 0
         for: 10m
         labels: { severity: warning }
         annotations:
-          summary: The operator keeps failing to reconcile {{ $labels.namespace }}/{{ $labels.season }}.
+          summary: The operator keeps failing to reconcile some season; its log says which.
           runbook_url: docs/failures.md#operator-down

@@ -1,0 +1,8 @@
+# One node, with the ingress controller's ports on this machine's loopback.
+kind: Cluster
+apiVersion: kind.x-k8s.io/v1alpha4
+nodes:
+  - role: control-plane
+    extraPortMappings:
+      - { containerPort: 30080, hostPort: 80, listenAddress: 127.0.0.1 }
+      - { containerPort: 30443, hostPort: 443, listenAddress: 127.0.0.1 }

@@ -1,0 +1,2010 @@
+# Generated from workloads/web and scripts/api by `npm run generate`.
+openapi: 3.1.0
+info:
+  title: Zhiyuan student API
+  version: v1alpha1
+  description: api.md says how the calls fit together.
+paths:
+  /api/season:
+    get:
+      operationId: getSeason
+      summary: The batches, their rules, and the deadline's clock
+      security: []
+      parameters: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Season"
+        "400":
+          description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - bad_request
+        "500":
+          description: Internal Server Error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - internal
+        "503":
+          description: Service Unavailable
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - unavailable
+  /api/session:
+    post:
+      operationId: signIn
+      summary: Sign in, or get a place in the waiting room
+      security: []
+      parameters: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                candidateNumber:
+                  type: string
+                  maxLength: 64
+                password:
+                  type: string
+                  maxLength: 512
+                initialPassword:
+                  type: string
+                  maxLength: 512
+              required:
+                - candidateNumber
+                - password
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SignInResult"
+        "202":
+          description: Accepted
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/WaitingPlace"
+        "400":
+          description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - bad_request
+        "401":
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - wrong_credentials
+        "403":
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - cross_site
+        "413":
+          description: Payload Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - too_large
+        "429":
+          description: Too Many Requests
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - too_many_attempts
+        "500":
+          description: Internal Server Error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - internal
+        "503":
+          description: Service Unavailable
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - unavailable
+                      - cache_full
+    get:
+      operationId: getSession
+      summary: Who is signed in
+      security:
+        - session: []
+      parameters:
+        - name: Zhiyuan-Candidate
+          in: header
+          description: The candidate number that the caller means. If the cookie is someone else's, the answer is signed_out.
+          required: false
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SessionView"
+        "400":
+          description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - bad_request
+        "401":
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - signed_out
+                      - session_idle
+                      - session_replaced
+        "500":
+          description: Internal Server Error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - internal
+        "503":
+          description: Service Unavailable
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - unavailable
+    delete:
+      operationId: signOut
+      summary: Sign out
+      security: []
+      parameters: []
+      responses:
+        "204":
+          description: No Content
+        "400":
+          description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - bad_request
+        "403":
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - cross_site
+        "500":
+          description: Internal Server Error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - internal
+        "503":
+          description: Service Unavailable
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - unavailable
+                      - cache_full
+  /api/password:
+    put:
+      operationId: changePassword
+      summary: Choose a password, and get a fresh cookie
+      security:
+        - session: []
+      parameters:
+        - name: Zhiyuan-Candidate
+          in: header
+          description: The candidate number that the caller means. If the cookie is someone else's, the answer is signed_out.
+          required: false
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                current:
+                  type: string
+                  maxLength: 512
+                next:
+                  type: string
+                  maxLength: 512
+              required:
+                - current
+                - next
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SignInResult"
+        "400":
+          description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - bad_request
+        "401":
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - signed_out
+                      - session_idle
+                      - session_replaced
+        "403":
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - cross_site
+                      - wrong_password
+        "413":
+          description: Payload Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - too_large
+        "422":
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - weak_password
+        "429":
+          description: Too Many Requests
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - too_many_attempts
+        "500":
+          description: Internal Server Error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - internal
+        "503":
+          description: Service Unavailable
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - unavailable
+                      - cache_full
+                      - unconfirmed
+  /api/batches/{batch}/form:
+    get:
+      operationId: getForm
+      summary: The latest form, and the one that counts
+      security:
+        - session: []
+      parameters:
+        - name: batch
+          in: path
+          description: The batch's name.
+          required: true
+          schema:
+            type: string
+        - name: Zhiyuan-Candidate
+          in: header
+          description: The candidate number that the caller means. If the cookie is someone else's, the answer is signed_out.
+          required: false
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/FormView"
+        "400":
+          description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - bad_request
+        "401":
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - signed_out
+                      - session_idle
+                      - session_replaced
+        "403":
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - password_change_required
+        "404":
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - not_found
+        "500":
+          description: Internal Server Error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - internal
+        "503":
+          description: Service Unavailable
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - unavailable
+    put:
+      operationId: saveForm
+      summary: Save the whole form; with no choices, withdraw it
+      security:
+        - session: []
+      parameters:
+        - name: batch
+          in: path
+          description: The batch's name.
+          required: true
+          schema:
+            type: string
+        - name: Idempotency-Key
+          in: header
+          description: Any text, new for each change. A retry sends the same key and body, and gets the first result.
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: Zhiyuan-Candidate
+          in: header
+          description: The candidate number that the caller means. If the cookie is someone else's, the answer is signed_out.
+          required: false
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                revision:
+                  type: integer
+                  minimum: 0
+                  maximum: 9007199254740991
+                choices:
+                  maxItems: 500
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      school:
+                        type: string
+                        maxLength: 32
+                      group:
+                        type: string
+                        maxLength: 32
+                      majors:
+                        maxItems: 32
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 32
+                      acceptsReassignment:
+                        type: boolean
+                    required:
+                      - school
+                      - majors
+              required:
+                - revision
+                - choices
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Receipt"
+        "400":
+          description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - bad_request
+        "401":
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - signed_out
+                      - session_idle
+                      - session_replaced
+        "403":
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - cross_site
+                      - password_change_required
+                      - not_open
+                      - closed
+                      - not_eligible
+                      - locked
+                      - no_change_left
+        "404":
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - not_found
+        "409":
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - changed_elsewhere
+        "413":
+          description: Payload Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - too_large
+        "422":
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - operation_reused
+                      - invalid_form
+        "500":
+          description: Internal Server Error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - internal
+        "503":
+          description: Service Unavailable
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - unavailable
+                      - cache_full
+                      - no_plan
+                      - unconfirmed
+  /api/batches/{batch}/form/confirm:
+    post:
+      operationId: confirmForm
+      summary: Confirm and lock the form
+      security:
+        - session: []
+      parameters:
+        - name: batch
+          in: path
+          description: The batch's name.
+          required: true
+          schema:
+            type: string
+        - name: Idempotency-Key
+          in: header
+          description: Any text, new for each change. A retry sends the same key and body, and gets the first result.
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: Zhiyuan-Candidate
+          in: header
+          description: The candidate number that the caller means. If the cookie is someone else's, the answer is signed_out.
+          required: false
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                revision:
+                  type: integer
+                  minimum: 0
+                  maximum: 9007199254740991
+                password:
+                  type: string
+                  maxLength: 512
+              required:
+                - revision
+                - password
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Receipt"
+        "400":
+          description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - bad_request
+        "401":
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - signed_out
+                      - session_idle
+                      - session_replaced
+        "403":
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - cross_site
+                      - password_change_required
+                      - not_open
+                      - closed
+                      - not_eligible
+                      - wrong_password
+                      - locked
+        "404":
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - not_found
+        "409":
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - changed_elsewhere
+                      - not_applicable
+        "413":
+          description: Payload Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - too_large
+        "422":
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - operation_reused
+        "429":
+          description: Too Many Requests
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - too_many_attempts
+        "500":
+          description: Internal Server Error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - internal
+        "503":
+          description: Service Unavailable
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - unavailable
+                      - cache_full
+                      - no_plan
+                      - unconfirmed
+  /api/batches/{batch}/form/unlock:
+    post:
+      operationId: unlockForm
+      summary: Unlock a confirmed form
+      security:
+        - session: []
+      parameters:
+        - name: batch
+          in: path
+          description: The batch's name.
+          required: true
+          schema:
+            type: string
+        - name: Idempotency-Key
+          in: header
+          description: Any text, new for each change. A retry sends the same key and body, and gets the first result.
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: Zhiyuan-Candidate
+          in: header
+          description: The candidate number that the caller means. If the cookie is someone else's, the answer is signed_out.
+          required: false
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                revision:
+                  type: integer
+                  minimum: 0
+                  maximum: 9007199254740991
+                password:
+                  type: string
+                  maxLength: 512
+              required:
+                - revision
+                - password
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Receipt"
+        "400":
+          description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - bad_request
+        "401":
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - signed_out
+                      - session_idle
+                      - session_replaced
+        "403":
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - cross_site
+                      - password_change_required
+                      - not_open
+                      - closed
+                      - not_eligible
+                      - wrong_password
+                      - no_unlock_left
+        "404":
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - not_found
+        "409":
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - changed_elsewhere
+                      - not_applicable
+        "413":
+          description: Payload Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - too_large
+        "422":
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - operation_reused
+        "429":
+          description: Too Many Requests
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - too_many_attempts
+        "500":
+          description: Internal Server Error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - internal
+        "503":
+          description: Service Unavailable
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - unavailable
+                      - cache_full
+                      - no_plan
+                      - unconfirmed
+  /api/history:
+    get:
+      operationId: getHistory
+      summary: The candidate's latest sign-ins and saves
+      security:
+        - session: []
+      parameters:
+        - name: Zhiyuan-Candidate
+          in: header
+          description: The candidate number that the caller means. If the cookie is someone else's, the answer is signed_out.
+          required: false
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/HistoryView"
+        "400":
+          description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - bad_request
+        "401":
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - signed_out
+                      - session_idle
+                      - session_replaced
+        "403":
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - password_change_required
+        "500":
+          description: Internal Server Error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - internal
+        "503":
+          description: Service Unavailable
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - unavailable
+  /api/plans/{batch}/{version}/widths:
+    get:
+      operationId: getCodeWidths
+      summary: The lengths of the plan's codes
+      security: []
+      parameters:
+        - name: batch
+          in: path
+          description: The batch's name.
+          required: true
+          schema:
+            type: string
+        - name: version
+          in: path
+          description: The batch's `planVersion` in the season. Any other is not found.
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/CodeWidths"
+        "400":
+          description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - bad_request
+        "404":
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - not_found
+        "500":
+          description: Internal Server Error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - internal
+        "503":
+          description: Service Unavailable
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - unavailable
+  /api/plans/{batch}/{version}/schools/{code}:
+    get:
+      operationId: getSchool
+      summary: A school's rows of the plan; none for an unknown code
+      security: []
+      parameters:
+        - name: batch
+          in: path
+          description: The batch's name.
+          required: true
+          schema:
+            type: string
+        - name: version
+          in: path
+          description: The batch's `planVersion` in the season. Any other is not found.
+          required: true
+          schema:
+            type: string
+        - name: code
+          in: path
+          description: The school's code.
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PlanRows"
+        "400":
+          description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - bad_request
+        "404":
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - not_found
+        "500":
+          description: Internal Server Error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - internal
+        "503":
+          description: Service Unavailable
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - unavailable
+  /api/plans/{batch}/{version}/choices:
+    get:
+      operationId: lookUpChoices
+      summary: The rows that name some choices
+      security: []
+      parameters:
+        - name: batch
+          in: path
+          description: The batch's name.
+          required: true
+          schema:
+            type: string
+        - name: version
+          in: path
+          description: The batch's `planVersion` in the season. Any other is not found.
+          required: true
+          schema:
+            type: string
+        - name: codes
+          in: query
+          description: Up to 60 of school-group-major-major…, separated by commas. The group may be empty.
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PlanRows"
+        "400":
+          description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - bad_request
+        "404":
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - not_found
+        "500":
+          description: Internal Server Error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - internal
+        "503":
+          description: Service Unavailable
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - unavailable
+  /api/plans/{batch}/{version}/search:
+    get:
+      operationId: searchPlan
+      summary: Search the plan by name or code
+      security: []
+      parameters:
+        - name: batch
+          in: path
+          description: The batch's name.
+          required: true
+          schema:
+            type: string
+        - name: version
+          in: path
+          description: The batch's `planVersion` in the season. Any other is not found.
+          required: true
+          schema:
+            type: string
+        - name: q
+          in: query
+          description: Words that must all match.
+          required: true
+          schema:
+            type: string
+            maxLength: 60
+        - name: from
+          in: query
+          description: The previous page's `next`.
+          required: false
+          schema:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+        - name: Zhiyuan-Studies
+          in: header
+          description: The track and then the subjects, each percent-encoded, separated by commas.
+          required: false
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SearchPage"
+        "400":
+          description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - bad_request
+        "404":
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - not_found
+        "500":
+          description: Internal Server Error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - internal
+        "503":
+          description: Service Unavailable
+          headers:
+            Retry-After:
+              description: Seconds.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/ProblemDocument"
+                properties:
+                  code:
+                    enum:
+                      - unavailable
+components:
+  securitySchemes:
+    session:
+      type: apiKey
+      in: cookie
+      name: __Host-zhiyuan-session
+      description: Set by a sign-in, and renewed by later answers. Over plain HTTP its name is zhiyuan-session.
+  schemas:
+    Season:
+      type: object
+      additionalProperties: false
+      properties:
+        elsewhere:
+          type: array
+          items:
+            type: object
+            properties:
+              prefix:
+                type: string
+              title:
+                type: string
+              url:
+                type: string
+            required:
+              - prefix
+              - title
+              - url
+            additionalProperties: false
+          description: Other provinces' sites, by the first digits of their candidate numbers.
+        name:
+          type: string
+        title:
+          type: string
+        rehearsal:
+          type: boolean
+        now:
+          type: number
+          description: The cache's clock, which decides the deadline, in milliseconds since 1970.
+        batches:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            properties:
+              planVersion:
+                type: string
+              name:
+                type: string
+              title:
+                type: string
+              planLabels:
+                type: array
+                items:
+                  type: string
+                description: Other spellings of this batch in a plan file's 批次 column.
+              opensAt:
+                type: number
+                description: Milliseconds since 1970. The window includes `opensAt` and excludes `closesAt`.
+              closesAt:
+                type: number
+              shape:
+                $ref: "#/components/schemas/Shape"
+              choices:
+                type: number
+              majorsPerChoice:
+                type: number
+                description: Always 1 for the `Major` shape.
+              counts:
+                type: string
+                enum:
+                  - LastSave
+                  - Confirmed
+              maxChanges:
+                type: number
+                description: Saves allowed after the first; absent for no limit.
+              maxUnlocks:
+                type: number
+                description: Times that a confirmed form may be unlocked.
+              supplementary:
+                type: boolean
+                description: "征集志愿: admits only the candidates on its own list."
+              scoreLines:
+                type: array
+                items:
+                  $ref: "#/components/schemas/ScoreLine"
+            required:
+              - choices
+              - closesAt
+              - counts
+              - majorsPerChoice
+              - maxUnlocks
+              - name
+              - opensAt
+              - planLabels
+              - scoreLines
+              - shape
+              - supplementary
+              - title
+          description: "`planVersion` is absent until the batch has a plan."
+      required:
+        - batches
+        - name
+        - now
+        - rehearsal
+        - title
+    Shape:
+      type: string
+      enum:
+        - Group
+        - Major
+        - School
+    ScoreLine:
+      type: object
+      properties:
+        track:
+          type: string
+          description: 物理, 历史, 文科 or 理科; absent for every track.
+        planType:
+          type: string
+          description: A plan type such as 国家专项; absent for every type.
+        score:
+          type: number
+      required:
+        - score
+      additionalProperties: false
+      description: The lowest 总分 that may choose a plan row. The most specific line that matches the row applies.
+    SignInResult:
+      type: object
+      properties:
+        mustChangePassword:
+          type: boolean
+        previous:
+          $ref: "#/components/schemas/Visit"
+          description: The sign-in that this one ended, if it had not been signed out.
+      required:
+        - mustChangePassword
+      additionalProperties: false
+    Visit:
+      type: object
+      properties:
+        at:
+          type: string
+        address:
+          type: string
+        device:
+          type: string
+      required:
+        - at
+        - address
+        - device
+      additionalProperties: false
+    WaitingPlace:
+      type: object
+      properties:
+        place:
+          type: number
+        waitSeconds:
+          type: number
+      required:
+        - place
+        - waitSeconds
+      additionalProperties: false
+      description: "The 202 answer to a sign-in. The ticket is a cookie: send the same request again after `Retry-After`."
+    SessionView:
+      type: object
+      properties:
+        candidateNumber:
+          type: string
+        mustChangePassword:
+          type: boolean
+        candidate:
+          type: object
+          properties:
+            name:
+              type: string
+            profile:
+              $ref: "#/components/schemas/Profile"
+            batches:
+              type: array
+              items:
+                type: string
+              description: "The batches open to this candidate: all but the supplementary rounds whose lists leave them out."
+            draftKey:
+              type: string
+              description: 32 bytes in base64, the same at each sign-in of this candidate, for encrypting drafts in the browser.
+          required:
+            - name
+            - profile
+            - batches
+            - draftKey
+          additionalProperties: false
+          description: Absent until the initial password is changed.
+      required:
+        - candidateNumber
+        - mustChangePassword
+      additionalProperties: false
+      description: "`GET /api/session`. Like every signed-in request, it restarts the idle time."
+    Profile:
+      type: object
+      properties:
+        subjects:
+          type: array
+          items:
+            $ref: "#/components/schemas/Subject"
+          description: Every chosen subject, the first subject included. Empty where the roster gives only 文科 or 理科.
+        track:
+          $ref: "#/components/schemas/Track"
+        score:
+          type: number
+        sex:
+          $ref: "#/components/schemas/Sex"
+        qualifications:
+          type: array
+          items:
+            type: string
+          description: Plan types that the candidate qualifies for, such as 国家专项.
+        medicalLimits:
+          type: array
+          items:
+            type: string
+          description: 体检受限, such as 色盲.
+      required:
+        - subjects
+      additionalProperties: false
+      description: What eligibility rests on.
+    Subject:
+      type: string
+      enum:
+        - 物理
+        - 化学
+        - 生物
+        - 政治
+        - 历史
+        - 地理
+        - 技术
+    Track:
+      type: string
+      enum:
+        - 物理
+        - 历史
+        - 文科
+        - 理科
+      description: The first subject (3+1+2 provinces) or the old division into arts and science. 3+3 provinces have none.
+    Sex:
+      type: string
+      enum:
+        - 男
+        - 女
+    FormView:
+      type: object
+      properties:
+        revision:
+          type: number
+        choices:
+          type: array
+          items:
+            $ref: "#/components/schemas/Choice"
+        state:
+          type: string
+          enum:
+            - Empty
+            - Saved
+            - Withdrawn
+            - Confirmed
+          description: "`Confirmed` forms are locked. `Withdrawn` is a saved form without choices."
+        savedAt:
+          type:
+            - string
+            - "null"
+        receipt:
+          type:
+            - string
+            - "null"
+        window:
+          type: string
+          enum:
+            - early
+            - open
+            - closed
+        counted:
+          anyOf:
+            - type: object
+              additionalProperties: false
+              properties:
+                choices:
+                  type: array
+                  items:
+                    $ref: "#/components/schemas/Choice"
+                revision:
+                  type: number
+                savedAt:
+                  type: string
+                receipt:
+                  type: string
+              required:
+                - choices
+                - receipt
+                - revision
+                - savedAt
+            - type: "null"
+          description: What the office would export now. In a `Confirmed` batch the last confirmed form stands until the next.
+        changesLeft:
+          type:
+            - number
+            - "null"
+          description: Null for no limit.
+        unlocksLeft:
+          type: number
+        problems:
+          type: array
+          items:
+            $ref: "#/components/schemas/ChoiceProblem"
+          description: What a later correction of the plan or roster broke in `choices`. While there is any, unlocking and saving
+            are free.
+      required:
+        - revision
+        - choices
+        - state
+        - savedAt
+        - receipt
+        - window
+        - counted
+        - changesLeft
+        - unlocksLeft
+        - problems
+      additionalProperties: false
+      description: "`GET /api/batches/:batch/form`."
+    Choice:
+      type: object
+      properties:
+        school:
+          type: string
+        group:
+          type: string
+        majors:
+          type: array
+          items:
+            type: string
+        acceptsReassignment:
+          type: boolean
+          description: 服从调剂. The `Major` shape has none.
+      required:
+        - school
+        - majors
+      additionalProperties: false
+    ChoiceProblem:
+      type: object
+      properties:
+        choice:
+          type: number
+          description: Counted from 1.
+        code:
+          type: string
+        message:
+          type: string
+      required:
+        - choice
+        - code
+        - message
+      additionalProperties: false
+    Receipt:
+      type: object
+      properties:
+        revision:
+          type: number
+        savedAt:
+          type: string
+        receipt:
+          type: string
+      required:
+        - revision
+        - savedAt
+        - receipt
+      additionalProperties: false
+    HistoryView:
+      type: object
+      properties:
+        events:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            properties:
+              kind:
+                type: string
+                enum:
+                  - signIn
+                  - signOut
+                  - passwordChange
+                  - passwordReset
+                  - save
+                  - confirm
+                  - unlock
+                  - restore
+                  - late
+              batch:
+                type: string
+              revision:
+                type: number
+              receipt:
+                type: string
+              at:
+                type: string
+              address:
+                type: string
+              device:
+                type: string
+            required:
+              - address
+              - at
+              - device
+              - kind
+      required:
+        - events
+      additionalProperties: false
+      description: "`GET /api/history`: the latest events of each kind, newest first."
+    CodeWidths:
+      type: object
+      properties:
+        school:
+          type: number
+        group:
+          type: number
+        major:
+          type: number
+      additionalProperties: false
+      description: The length that all codes of a kind share, if they do. It restores zeros that a spreadsheet dropped.
+    PlanRows:
+      type: object
+      properties:
+        rows:
+          type: array
+          items:
+            $ref: "#/components/schemas/PlanRow"
+      required:
+        - rows
+      additionalProperties: false
+    PlanRow:
+      type: object
+      properties:
+        school:
+          type: string
+        schoolName:
+          type: string
+        group:
+          type: string
+        major:
+          type: string
+        majorName:
+          type: string
+        seats:
+          type: number
+        track:
+          $ref: "#/components/schemas/Track"
+        requirement:
+          $ref: "#/components/schemas/Requirement"
+          description: Absent where the file has no such column.
+        planType:
+          type: string
+          description: A plan type that needs the qualification of the same name, such as 国家专项. Absent for the ordinary plan.
+        sex:
+          $ref: "#/components/schemas/Sex"
+        medicalLimits:
+          type: array
+          items:
+            type: string
+          description: 体检受限 entries that this major warns of.
+        level:
+          type: string
+          description: 层次, such as 本科.
+        fee:
+          type: string
+        length:
+          type: string
+        notes:
+          type: string
+      required:
+        - school
+        - schoolName
+        - major
+        - majorName
+        - seats
+      additionalProperties: false
+      description: One major that a school offers in a batch. Track, school, group and major together identify it.
+    Requirement:
+      type: array
+      items:
+        type: array
+        items:
+          $ref: "#/components/schemas/Subject"
+      description: "Each inner list needs one of its subjects: `[['物理'], ['化学', '生物']]` is 物理 and either of the others. `[]` is 不限."
+    SearchPage:
+      type: object
+      properties:
+        rows:
+          type: array
+          items:
+            $ref: "#/components/schemas/PlanRow"
+        next:
+          type: number
+          description: Where the next page starts; absent on the last.
+      required:
+        - rows
+      additionalProperties: false
+    ProblemDocument:
+      type: object
+      properties:
+        type:
+          type: string
+        title:
+          type: string
+        status:
+          type: number
+        code:
+          $ref: "#/components/schemas/ProblemCode"
+        detail:
+          type: string
+        errors:
+          type: array
+          items:
+            $ref: "#/components/schemas/ChoiceProblem"
+      required:
+        - type
+        - title
+        - status
+        - code
+      additionalProperties: false
+      description: An RFC 9457 problem document. `title` and `detail` are Chinese, ready to show.
+    ProblemCode:
+      type: string
+      enum:
+        - bad_request
+        - signed_out
+        - session_idle
+        - session_replaced
+        - wrong_credentials
+        - wrong_password
+        - password_change_required
+        - cross_site
+        - not_open
+        - closed
+        - not_eligible
+        - locked
+        - no_change_left
+        - no_unlock_left
+        - not_found
+        - changed_elsewhere
+        - not_applicable
+        - too_large
+        - invalid_form
+        - weak_password
+        - operation_reused
+        - too_many_attempts
+        - internal
+        - unconfirmed
+        - unavailable
+        - cache_full
+        - no_plan

@@ -1,0 +1,195 @@
+// What the routes' schemas and types cannot say of the student API. test/api.test.ts holds it against the server.
+import { z } from 'zod';
+import { MAX_LOOKUPS, MAX_QUERY_LENGTH, STUDIES_HEADER } from '../../workloads/rules/lookup.ts';
+import type { ProblemCode } from '../../workloads/web/api.ts';
+import { lockBody, saveBody } from '../../workloads/web/routes/forms.ts';
+import { passwordBody, signInBody } from '../../workloads/web/routes/session.ts';
+
+export interface Parameter {
+  name: string;
+  in: 'header' | 'query';
+  description: string;
+  schema: z.ZodType;
+}
+
+export interface Operation {
+  id: string;
+  method: 'get' | 'put' | 'post' | 'delete';
+  path: string;
+  summary: string;
+  session?: true;
+  parameters?: Parameter[];
+  body?: z.ZodType;
+  /** By status: the name of a type in bodies.ts, or null for no body. */
+  answers: Record<number, string | null>;
+  /** Besides those of every request, of every write, of every body and of every session. */
+  problems: ProblemCode[];
+}
+
+const key: Parameter = {
+  name: 'Idempotency-Key',
+  in: 'header',
+  description: 'Any text, new for each change. A retry sends the same key and body, and gets the first result.',
+  schema: z.string().min(1),
+};
+
+const FORM = '/api/batches/{batch}/form';
+const PLAN = '/api/plans/{batch}/{version}';
+const ASKS_PASSWORD: ProblemCode[] = ['wrong_password', 'too_many_attempts'];
+const CHANGES_FORM: ProblemCode[] = [
+  'password_change_required',
+  'not_found',
+  'not_open',
+  'closed',
+  'not_eligible',
+  'changed_elsewhere',
+  'operation_reused',
+  'no_plan',
+  'unconfirmed',
+];
+const change = { session: true, parameters: [key], answers: { 200: 'Receipt' } } satisfies Partial<Operation>;
+
+export const OPERATIONS: Operation[] = [
+  {
+    id: 'getSeason',
+    method: 'get',
+    path: '/api/season',
+    summary: "The batches, their rules, and the deadline's clock",
+    answers: { 200: 'Season' },
+    problems: [],
+  },
+  {
+    id: 'signIn',
+    method: 'post',
+    path: '/api/session',
+    summary: 'Sign in, or get a place in the waiting room',
+    body: signInBody,
+    answers: { 200: 'SignInResult', 202: 'WaitingPlace' },
+    problems: ['wrong_credentials', 'too_many_attempts'],
+  },
+  {
+    id: 'getSession',
+    method: 'get',
+    path: '/api/session',
+    summary: 'Who is signed in',
+    session: true,
+    answers: { 200: 'SessionView' },
+    problems: [],
+  },
+  { id: 'signOut', method: 'delete', path: '/api/session', summary: 'Sign out', answers: { 204: null }, problems: [] },
+  {
+    id: 'changePassword',
+    method: 'put',
+    path: '/api/password',
+    summary: 'Choose a password, and get a fresh cookie',
+    session: true,
+    body: passwordBody,
+    answers: { 200: 'SignInResult' },
+    problems: [...ASKS_PASSWORD, 'weak_password', 'unconfirmed'],
+  },
+  {
+    id: 'getForm',
+    method: 'get',
+    path: FORM,
+    summary: 'The latest form, and the one that counts',
+    session: true,
+    answers: { 200: 'FormView' },
+    problems: ['password_change_required', 'not_found'],
+  },
+  {
+    id: 'saveForm',
+    method: 'put',
+    path: FORM,
+    summary: 'Save the whole form; with no choices, withdraw it',
+    ...change,
+    body: saveBody,
+    problems: [...CHANGES_FORM, 'invalid_form', 'locked', 'no_change_left'],
+  },
+  {
+    id: 'confirmForm',
+    method: 'post',
+    path: `${FORM}/confirm`,
+    summary: 'Confirm and lock the form',
+    ...change,
+    body: lockBody,
+    problems: [...CHANGES_FORM, ...ASKS_PASSWORD, 'locked', 'not_applicable'],
+  },
+  {
+    id: 'unlockForm',
+    method: 'post',
+    path: `${FORM}/unlock`,
+    summary: 'Unlock a confirmed form',
+    ...change,
+    body: lockBody,
+    problems: [...CHANGES_FORM, ...ASKS_PASSWORD, 'no_unlock_left', 'not_applicable'],
+  },
+  {
+    id: 'getHistory',
+    method: 'get',
+    path: '/api/history',
+    summary: "The candidate's latest sign-ins and saves",
+    session: true,
+    answers: { 200: 'HistoryView' },
+    problems: ['password_change_required'],
+  },
+  {
+    id: 'getCodeWidths',
+    method: 'get',
+    path: `${PLAN}/widths`,
+    summary: "The lengths of the plan's codes",
+    answers: { 200: 'CodeWidths' },
+    problems: ['not_found'],
+  },
+  {
+    id: 'getSchool',
+    method: 'get',
+    path: `${PLAN}/schools/{code}`,
+    summary: "A school's rows of the plan; none for an unknown code",
+    answers: { 200: 'PlanRows' },
+    problems: ['not_found'],
+  },
+  {
+    id: 'lookUpChoices',
+    method: 'get',
+    path: `${PLAN}/choices`,
+    summary: 'The rows that name some choices',
+    parameters: [
+      {
+        name: 'codes',
+        in: 'query',
+        description: `Up to ${MAX_LOOKUPS} of school-group-major-major…, separated by commas. The group may be empty.`,
+        schema: z.string(),
+      },
+    ],
+    answers: { 200: 'PlanRows' },
+    problems: ['not_found'],
+  },
+  {
+    id: 'searchPlan',
+    method: 'get',
+    path: `${PLAN}/search`,
+    summary: 'Search the plan by name or code',
+    parameters: [
+      { name: 'q', in: 'query', description: 'Words that must all match.', schema: z.string().max(MAX_QUERY_LENGTH) },
+      { name: 'from', in: 'query', description: "The previous page's `next`.", schema: z.int().optional() },
+      {
+        name: STUDIES_HEADER,
+        in: 'header',
+        description: 'The track and then the subjects, each percent-encoded, separated by commas.',
+        schema: z.string().optional(),
+      },
+    ],
+    answers: { 200: 'SearchPage' },
+    problems: ['not_found'],
+  },
+];
+
+export function problemsOf({ method, body, session, problems }: Operation): ProblemCode[] {
+  const groups: [unknown, ProblemCode[]][] = [
+    [true, ['bad_request', 'internal', 'unavailable']],
+    [method !== 'get', ['cross_site', 'cache_full']],
+    [body, ['too_large']],
+    [session, ['signed_out', 'session_idle', 'session_replaced']],
+  ];
+  return [...groups.flatMap(([applies, codes]) => (applies ? codes : [])), ...problems];
+}

@@ -1,0 +1,62 @@
+import { PROBLEM_STATUS, type ProblemCode } from '../../workloads/web/api.ts';
+import { OPERATIONS } from './operations.ts';
+
+const MEANINGS: Record<ProblemCode, string> = {
+  bad_request: 'The body, a header or a parameter is malformed; `detail` may name it',
+  signed_out: "There is no session, or it is another candidate's",
+  session_idle: 'The session was not used for 20 minutes',
+  session_replaced: 'A later sign-in or a new password ended the session',
+  wrong_credentials: 'The number or the password is wrong; it does not say which',
+  wrong_password: 'The password asked for within a session is wrong',
+  password_change_required: 'The initial password must be changed first',
+  cross_site: 'The browser says that another site sent the request',
+  not_open: 'The batch has not opened',
+  closed: 'The deadline has passed. The attempt is put on record and does not count',
+  not_eligible: "The candidate is not on this supplementary round's list",
+  locked: 'The form is confirmed',
+  no_change_left: "The batch's changes are used up",
+  no_unlock_left: "The batch's unlocks are used up",
+  not_found: 'No such path, batch or plan version',
+  changed_elsewhere: '`revision` is not the latest. Read the form again',
+  not_applicable: 'There is nothing to confirm or to unlock, or the batch has no confirmation',
+  too_large: 'The body is far larger than any form',
+  invalid_form: '`errors` names each wrong choice, counted from 1. Nothing was saved',
+  weak_password: '`detail` says what is wrong with the new password',
+  operation_reused: 'The `Idempotency-Key` was just used with other content',
+  too_many_attempts: 'Too many wrong passwords. Wait for `Retry-After`',
+  internal: 'A fault in the server',
+  unconfirmed: '**The change may have counted.** Send the same request again until another answer comes',
+  unavailable: 'The site is busy, or part of the cache is away. Try again',
+  cache_full: 'The cache is out of memory. Nothing was saved',
+  no_plan: 'The batch has no plan yet. Nothing was saved',
+};
+
+function table(header: string[], rows: (string | number)[][]): string {
+  return [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
+}
+
+const TABLES: Record<string, string> = {
+  operations: table(
+    ['Request', 'Session', 'Does', 'Answers'],
+    OPERATIONS.map(({ method, path, session, summary, answers }) => [
+      `\`${method.toUpperCase()} ${path}\``,
+      session ? 'yes' : '',
+      summary,
+      Object.entries(answers)
+        .map(([status, name]) => (name ? `${status} \`${name}\`` : status))
+        .join(', '),
+    ]),
+  ),
+  problems: table(
+    ['Status', '`code`', 'Meaning'],
+    Object.entries(PROBLEM_STATUS).map(([code, status]) => [status, `\`${code}\``, MEANINGS[code as ProblemCode]]),
+  ),
+};
+
+/** The page with a fresh table after each `<!-- generated: NAME -->`. */
+export function withTables(page: string): string {
+  return page.replace(
+    /(<!-- generated: (\w+) -->\n\n)(?:\|.*\n)*/g,
+    (_, mark: string, name: string) => mark + TABLES[name],
+  );
+}
