@@ -3,6 +3,7 @@
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { UserError } from '../workloads/process/user-error.ts';
 import { addNames, withPlanOptions, withTableOptions } from './plan-options.ts';
+import { withRehearsalOptions } from './rehearsal/options.ts';
 
 const program = new Command('zhiyuan').description('Gaokao college-choice filing that never loses a save');
 
@@ -101,6 +102,15 @@ onSeason(program.command('replay'))
   .description('rebuild the database from an archive')
   .argument('<ARCHIVE>', "the archive's folder")
   .action(async (archive, options) => (await import('./commands/replay.ts')).replay(archive, options));
+
+withRehearsalOptions(onSeason(program.command('rehearse')))
+  .description('put a rehearsal season under load with k6, check every receipt, and write a report')
+  .action(async (scenario, options) => (await import('./commands/rehearse.ts')).rehearse(scenario, options));
+
+onSeason(program.command('rehearsal-step', { hidden: true }))
+  .description('do for `rehearse --exec` what needs the stores')
+  .addArgument(new Argument('<STEP>').choices(['rules', 'prepare', 'check']))
+  .action(async (step, options) => (await import('./rehearsal/season-side.ts')).answerStep(step, options));
 
 const programs = {
   web: () => import('../workloads/web/main.ts'),
