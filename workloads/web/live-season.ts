@@ -11,6 +11,8 @@ export interface HeldPlan {
   plan: Plan;
 }
 
+const isForStudents = (document: string): boolean => document === RULES || document.startsWith(planName(''));
+
 /** The season's rules, plans and clock, held in this pod's memory and kept current from the cache. */
 export class LiveSeason {
   readonly #cache: Cache;
@@ -57,7 +59,7 @@ export class LiveSeason {
     this.#clockOffset = Number(seconds) * 1000 + Math.floor(Number(micros) / 1000) - Date.now();
     const missing = (): string[] =>
       [...times]
-        .filter(([name, time]) => !name.startsWith('seal:') && time > (this.#times.get(name) ?? 0))
+        .filter(([name, time]) => isForStudents(name) && time > (this.#times.get(name) ?? 0))
         .map(([name]) => name);
     // A plan is megabytes. The primary is asked only for what its replica turns out not to have yet.
     for (const { redis } of [this.#cache.copyOf(shard), shard]) {
