@@ -39,7 +39,7 @@ function secondsLeft(): number {
 /** Sleeps, though not past the end of the run, and says whether the run goes on. */
 export function rest(seconds: number): boolean {
   const left = secondsLeft();
-  sleep(Math.min(seconds, left + 0.1));
+  sleep(Math.min(seconds, left + 0.5));
   return seconds < left;
 }
 

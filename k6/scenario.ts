@@ -83,6 +83,8 @@ function visitAsNextCandidate(batch: Batch, think: number): void {
 export function visitsFor({ think }: Load): (batch: Batch) => void {
   return (batch) => {
     began.add(execution.scenario.startTime);
+    // A generator that has fallen behind still starts visits after the end. They must not use candidates up.
+    if (!rest(0)) return;
     try {
       visitAsNextCandidate(batch, think);
     } catch (error) {

@@ -9,6 +9,7 @@ const percent = (share: number | undefined): string => (share === undefined ? 'â
 export const perSecond = (count: number | undefined, { from, to }: Stretch): number => (count ?? 0) / (to - from);
 
 const COLUMNS: Record<string, (step: Stretch) => string> = {
+  Users: ({ users }) => figure(users),
   'Requests/s': (step) => figure(perSecond(step.responses?.count, step)),
   'Receipts/s': (step) => figure(perSecond(step.receipts, step)),
   'Mean ms': ({ responses }) => figure(responses?.mean),

@@ -37,7 +37,7 @@ export const STYLE = html`<style>
   .table { overflow-x: auto; }
   .table + .table { margin-top: 12px; }
   table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
-  th, td { padding: 7px 12px; text-align: right; }
+  th, td { padding: 7px 10px; text-align: right; }
   th { color: var(--soft); font-size: 12.5px; vertical-align: bottom; }
   td { border-top: 1px solid var(--rule); white-space: nowrap; }
   th:first-child, td:first-child { text-align: left; }
