@@ -6,7 +6,7 @@ import type { CacheReport } from '../topology/report.ts';
 import { cacheServing, clocksAgree, hasRoom, redundant, replicasCurrent } from './cache.ts';
 import { databaseFault, databaseReady } from './database.ts';
 import { no, yes, type Evidence, type Finding } from './finding.ts';
-import { deploymentFinding, troublesOf } from './pods.ts';
+import { deploymentFinding } from './pods.ts';
 
 const firstFailure = (findings: (Finding | undefined)[]): Finding | undefined =>
   findings.find((finding) => finding?.holds === false);
@@ -80,7 +80,7 @@ export function findingsOf(evidence: Evidence, batches: BatchStatus[]): Record<s
   const { season, report, stage, live } = evidence;
   const Applied = applied(evidence);
   if (stage === 'drained') {
-    const failure = firstFailure([Applied, databaseFault(evidence), ...troublesOf(live, 'office')]);
+    const failure = firstFailure([Applied, databaseFault(evidence), deploymentFinding(live, 'office', 1)]);
     const Ready = failure ?? (season.status?.purged ? purged(evidence) : ARCHIVED);
     return { Ready, AcceptingSaves: no('NoOpenBatch', 'No batch is open.'), Applied };
   }

@@ -75,7 +75,7 @@ test.runIf(ALL)(
     });
     expect(await objectsOf('HorizontalPodAutoscaler', 'web')).toEqual([]);
     expect((await api.get('CronJob', named('trial-flush'))).spec.suspend).toBe(true);
-    const file = await exported();
+    const file = await eventually(exported);
     expect([file.includes(receipt), file.includes(seal.digest)]).toEqual([true, true]);
 
     await editSpec({ archiveAt: null });
