@@ -1,5 +1,5 @@
 import { isSealed, type BatchRules } from '../../workloads/rules/season.ts';
-import { duration, unsafe, warning, type Finding } from './finding.ts';
+import { counted, duration, unsafe, warning, type Finding } from './finding.ts';
 import { judgeCache } from './judge-cache.ts';
 import type { Sight } from './look.ts';
 
@@ -15,7 +15,7 @@ function outlook({ cache }: Sight): string {
   if (!cache) return '';
   const { backlog, memory } = cache.report;
   const time = memory.secondsLeft === undefined ? '' : `, about ${duration(memory.secondsLeft)} at this rate`;
-  return ` The journal holds ${backlog.facts} facts, and has room for ${memory.roomForSaves} more saves${time}.`;
+  return ` The journal holds ${counted(backlog.facts, 'fact')}, and has room for ${memory.roomForSaves} more saves${time}.`;
 }
 
 function hasLostData({ postgres, cache, archive }: Sight): boolean {

@@ -1,6 +1,9 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { Database } from '../../workloads/database/database.ts';
+import { keepTrying } from '../../workloads/process/keep-trying.ts';
 import { findProgram } from '../programs.ts';
+import { runningEnvironment } from './folder.ts';
 import { onDataFolder, runToEnd } from './postgres.ts';
 import type { Service, Supervisor } from './supervisor.ts';
 
@@ -10,6 +13,9 @@ const PERSONAL = /^(cache-\d+|roster\.csv|passwords(\.\d+)?\.csv|database\.parti
 /** The part of a purge that is the operator's on a cluster. This Postgres is ours, so its write-ahead log goes too. */
 export async function purgeFolder(dir: string, supervisor: Supervisor, database: Service): Promise<void> {
   for (const name of readdirSync(dir)) if (PERSONAL.test(name)) rmSync(join(dir, name), { recursive: true });
+  // After a crash, Postgres must recover before it can stop cleanly.
+  const client = new Database(runningEnvironment(dir));
+  await keepTrying(120_000, () => client.query('SELECT')).finally(() => client.close());
   await supervisor.stop((service) => service === database);
   try {
     // Safe after a clean stop, and it refuses after any other.
