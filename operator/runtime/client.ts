@@ -6,7 +6,6 @@ import type { KubeConfig, V1Status } from '@kubernetes/client-node';
 import { OPERATOR } from '../resources/metadata.ts';
 import { pathOf, type Kind, type Kinds, type Reference } from './kinds.ts';
 
-const DEADLINE_MS = 10_000;
 /** A connection that lies unused for this long is closed. */
 const IDLE_MS = 5000;
 
@@ -67,10 +66,12 @@ interface Call {
  */
 export class Client {
   private readonly config: KubeConfig;
+  private readonly deadlineMs: number;
   private agent?: Agent;
 
-  constructor(config: KubeConfig) {
+  constructor(config: KubeConfig, deadlineMs = 10_000) {
     this.config = config;
+    this.deadlineMs = deadlineMs;
   }
 
   get<K extends Kind>(kind: K, reference: Reference): Promise<Kinds[K] | undefined> {
@@ -118,7 +119,7 @@ export class Client {
     const response = await this.send('GET', pathOf(kind, { namespace }), {
       query,
       signal,
-      deadlineMs: seconds * 1000 + DEADLINE_MS,
+      deadlineMs: seconds * 1000 + this.deadlineMs,
     });
     try {
       for await (const line of createInterface({ input: response })) {
@@ -136,7 +137,7 @@ export class Client {
   }
 
   private async send(method: string, path: string, call: Call): Promise<IncomingMessage> {
-    const { query, body, signal, contentType = 'application/json', deadlineMs = DEADLINE_MS } = call;
+    const { query, body, signal, contentType = 'application/json', deadlineMs = this.deadlineMs } = call;
     const url = new URL(`${this.config.getCurrentCluster()?.server}${path}?${new URLSearchParams(query)}`);
     if (method !== 'GET') url.searchParams.set('fieldManager', OPERATOR);
     const payload = body ? JSON.stringify(body) : '';

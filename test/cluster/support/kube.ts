@@ -11,7 +11,7 @@ import { CRASHER, NAMESPACE } from './settings.ts';
 const config = new KubeConfig();
 config.loadFromDefault();
 
-export const api = new Client(config);
+export const api = new Client(config, 60_000);
 
 export const named = (name, namespace = NAMESPACE) => ({ namespace, name });
 
