@@ -5,6 +5,7 @@ import { App } from './views/app.tsx';
 import '../../web/page/styles/base.css';
 import '../../web/page/styles/controls.css';
 import '../../web/page/styles/status.css';
+import './styles/controls.css';
 import './styles/frame.css';
 import './styles/data.css';
 import './styles/slips.css';

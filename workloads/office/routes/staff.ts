@@ -2,12 +2,13 @@
 import { z } from 'zod';
 import { searchAudit } from '../../database/audit.ts';
 import { allStaff } from '../../database/staff.ts';
+import type { Threshold } from '../indicators/api.ts';
 import { listThresholds, removeThreshold, setThreshold } from '../indicators/thresholds.ts';
+import { DIRECTIONS, MEASURES } from '../measures.ts';
 import { accountOf, createAccount, resetAccount, updateAccount, type AccountRequest } from '../staff/accounts.ts';
 import { audit } from '../staff/audit.ts';
 import { PERMITS, ROLES, type Role } from '../staff/roles.ts';
 import { line, reasonOf, scopeShape, type Call, type Route } from './route.ts';
-import type { Threshold } from '../indicators/api.ts';
 
 const AUDIT_PAGE = 100;
 
@@ -25,8 +26,8 @@ const accountShape = z.object({
 const time = z.coerce.number().int().min(0);
 const searchShape = z.object({ text: line(100), action: line(40), from: time, before: time }).partial();
 
-function describe({ id, measure, direction, limit, recipients }: Threshold): string {
-  return `${id}：${measure} ${direction === 'above' ? '>' : '<'} ${limit}，${recipients.length} 位接收人`;
+function describe({ measure, direction, limit, recipients }: Threshold): string {
+  return `${MEASURES[measure]}${DIRECTIONS[direction]} ${limit} 时通知 ${recipients.length} 人`;
 }
 
 async function saveThreshold({ office, request, actor }: Call): Promise<Threshold> {
@@ -94,8 +95,14 @@ export const staffRoutes: Route[] = [
     permit: PERMITS.admin,
     async handle({ office, request, actor }) {
       const { id = '' } = request.params;
+      const removed = (await listThresholds(office.database)).find((threshold) => threshold.id === id);
       await removeThreshold(office.database, id);
-      await audit(office.database, actor, { action: 'threshold', detail: `${id}：删除` });
+      if (removed)
+        await audit(office.database, actor, {
+          action: 'threshold',
+          batch: removed.batch,
+          detail: `删除：${describe(removed)}`,
+        });
     },
   },
 ];

@@ -2,7 +2,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Heading } from '../../../web/page/views/parts.tsx';
 import { exactTime } from '../../../web/page/views/time.ts';
-import type { Measure, ThresholdView } from '../../indicators/api.ts';
+import type { ThresholdView } from '../../indicators/api.ts';
+import { DIRECTIONS, MEASURES } from '../../measures.ts';
 import { Card, Ready, Table, Tag } from '../parts/data.tsx';
 import { figure } from '../parts/format.ts';
 import { Button, Failure, Field, FormDialog, Select, type Values } from '../parts/forms.tsx';
@@ -10,15 +11,6 @@ import { batchOptions } from '../parts/pickers.tsx';
 import { useLoad, useWork } from '../state/load.ts';
 import { call } from '../state/session.ts';
 import { batchTitle, type Batch } from '../state/view.ts';
-
-const MEASURES: Record<Measure, string> = {
-  notFiled: '未填报的人数',
-  savesPerMinute: '每分钟保存次数',
-  broken: '志愿需要修改的人数',
-  sharedAddress: '同一地址保存的人数',
-  firstChoicesPerSeat: '某校第一志愿是计划的倍数',
-};
-const DIRECTIONS = { above: '高于', below: '低于' };
 
 type Draft = Partial<ThresholdView> & Record<'batch' | 'measure' | 'direction', string>;
 
