@@ -7,6 +7,7 @@ import { cacheServing, clocksAgree, hasRoom, redundant, replicasCurrent } from '
 import { databaseFault, databaseReady } from './database.ts';
 import { no, yes, type Evidence, type Finding } from './finding.ts';
 import { deploymentFinding } from './pods.ts';
+import { batchesPrepared } from './prepared.ts';
 
 const firstFailure = (findings: (Finding | undefined)[]): Finding | undefined =>
   findings.find((finding) => finding?.holds === false);
@@ -88,6 +89,7 @@ export function findingsOf(evidence: Evidence, batches: BatchStatus[]): Record<s
   return {
     Ready: ready(evidence, report),
     AcceptingSaves: acceptingSaves(evidence, report, batches),
+    BatchesPrepared: batchesPrepared(evidence, report),
     Applied,
     CacheReady: cacheServing(evidence, report),
     DatabaseReady: databaseReady(evidence, report),

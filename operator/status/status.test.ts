@@ -50,6 +50,20 @@ test('a healthy season holds every condition, and shows what its cache covers', 
   });
 });
 
+test('a batch without its plan or scores raises a condition from a day before it opens', () => {
+  const [batch] = seasonWith().spec.batches;
+  const spec = { batches: [{ ...batch, scoreLines: [{ score: 450 }] }] };
+  const reason = (hoursBefore, report) => {
+    const now = Date.parse(batch.opensAt) - hoursBefore * 3_600_000;
+    return conditionIn(statusWith({ spec, now, report }), 'BatchesPrepared').reason;
+  };
+  expect(reason(25, { plans: [] })).toBe('NoneDue');
+  expect(reason(23, { plans: [] })).toBe('NoPlan');
+  expect(reason(23, { candidates: 0 })).toBe('NoRoster');
+  expect(reason(23, { scored: 0 })).toBe('NoScores');
+  expect(reason(23, { scored: 1 })).toBe('Prepared');
+});
+
 test.each([
   ['Ready', 'NoDatabase', 'spec.database', { spec: { database: undefined }, report: { shards: [down, down, down] } }],
   ['Ready', 'DatabaseSecretMissing', 'Secret db', { databaseKnown: false }],

@@ -32,6 +32,7 @@ export const reportWith = (change = {}) => ({
   largestLogBytes: 1e6,
   clockSkewMs: 0,
   candidates: 500_000,
+  scored: 500_000,
   plans: ['main'],
   seals: {},
   ...change,

@@ -80,19 +80,18 @@ async function askFlushToFollow(database: Database): Promise<void> {
 export async function replayArchive(database: Database, replay: Replay, progress: Progress): Promise<Replayed> {
   const { archive, after = 0 } = replay;
   const tally: Replayed = { facts: 0, added: 0, faults: missingSegments(archive, after) };
-  const seals = new Map<string, Document>();
+  const seals: Document[] = [];
   for (const segment of archive.segments.filter(({ number }) => number > after)) {
     try {
-      for (const seal of await replaySegment(database, replay, segment, tally)) {
-        if (seal.time > (seals.get(seal.name)?.time ?? 0)) seals.set(seal.name, seal);
-      }
+      seals.push(...(await replaySegment(database, replay, segment, tally)));
     } catch (error) {
       if (!(error instanceof DamagedSegment)) throw error;
       tally.faults.push(error.message);
     }
     progress('Replaying segments', segment.number, archive.last);
   }
-  for (const seal of seals.values()) await reinstate(database, seal);
+  const latest = new Map(seals.sort((a, b) => a.time - b.time).map((seal) => [seal.name, seal]));
+  for (const seal of latest.values()) await reinstate(database, seal);
   // Even if nothing was new: an earlier replay may have been cut short before it got here.
   await askFlushToFollow(database);
   if (replay.after !== undefined) await noteSegment(database, archive.last);

@@ -64,8 +64,7 @@ export function formRows(form: ExportedForm, { batch, plan, status }: Omit<Expor
       form.name,
       plan.get(choice.school)?.name ?? NOT_IN_PLAN,
     );
-    for (const place of places)
-      row.push(place < choice.majors.length ? majorName(offered, choice.majors[place] ?? '', form.track) : '');
+    for (const major of row.slice(4, 4 + places.length)) row.push(major && majorName(offered, major, form.track));
     row.push(revision, savedAt, status, '');
     return row;
   });
