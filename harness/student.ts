@@ -61,11 +61,7 @@ export class Student {
           .on('error', reject)
           .end(typeof body === 'string' ? body : JSON.stringify(body));
       });
-      for (const line of response.headers['set-cookie'] ?? []) {
-        const [, name = '', value = ''] = /^(.*?)=([^;]*)/.exec(line) ?? [];
-        if (value) this.cookies.set(name, value);
-        else this.cookies.delete(name);
-      }
+      response.headers['set-cookie']?.forEach((line) => this.#keep(line));
       const answer = await text(response);
       const isJson = response.headers['content-type']?.includes('json');
       return { status: response.statusCode ?? 0, headers: response.headers, body: isJson ? JSON.parse(answer) : {} };
@@ -103,5 +99,11 @@ export class Student {
       { revision, password },
       { 'idempotency-key': randomUUID() },
     );
+  }
+
+  #keep(setCookie: string): void {
+    const [, name = '', value] = /^(.*?)=([^;]*)/.exec(setCookie) ?? [];
+    if (value) this.cookies.set(name, value);
+    else this.cookies.delete(name);
   }
 }

@@ -16,30 +16,25 @@ function zhiyuan(dir: string, ...args: string[]): Promise<void> {
   });
 }
 
-/** Loads whatever the demo still lacks, and returns a line that says how to sign in. */
-export async function seedDemo(dir: string, status: Status | undefined): Promise<string> {
-  const [plan = '', roster = '', passwords = ''] = ['plan', 'roster', 'passwords'].map((name) =>
-    join(dir, `${name}.csv`),
-  );
-  if (!existsSync(plan)) writeFileSync(plan, demoPlan());
-  if (!existsSync(roster)) writeFileSync(roster, [...demoRoster(DEMO_CANDIDATES)].join(''));
-  await Promise.all([
-    status?.plans.length ? undefined : zhiyuan(dir, 'plan', 'import', plan),
-    (status?.candidates ?? 0) >= DEMO_CANDIDATES
-      ? undefined
-      : zhiyuan(dir, 'roster', 'import', roster, '--passwords', passwords),
-  ]);
-
+async function signInLine(dir: string, passwords: string): Promise<string> {
   const slips = existsSync(passwords) ? parse(readFileSync(passwords), { bom: true, from: 2 }) : [];
-  const states = await onSeason({ dir }, ({ cache }) =>
-    peekStates(
-      cache,
-      slips.map(([candidate = '']) => candidate),
-      PASSWORD,
-    ),
-  );
+  const numbers = slips.map(([candidate = '']) => candidate);
+  const states = await onSeason({ dir }, ({ cache }) => peekStates(cache, numbers, PASSWORD));
   const [candidate, , password] = slips.find((_, index) => !unpackPassword(states[index] ?? '').chosen) ?? [];
   return candidate
     ? `考生号 ${candidate}  密码 ${password}  (more in ${passwords})`
     : 'with a password that you have chosen';
+}
+
+/** Loads whatever the demo still lacks, and returns a line that says how to sign in. */
+export async function seedDemo(dir: string, status: Status | undefined): Promise<string> {
+  const [plan, roster, passwords] = [join(dir, 'plan.csv'), join(dir, 'roster.csv'), join(dir, 'passwords.csv')];
+  if (!existsSync(plan)) writeFileSync(plan, demoPlan());
+  if (!existsSync(roster)) writeFileSync(roster, [...demoRoster(DEMO_CANDIDATES)].join(''));
+  const hasRoster = (status?.candidates ?? 0) >= DEMO_CANDIDATES;
+  await Promise.all([
+    status?.plans.length || zhiyuan(dir, 'plan', 'import', plan),
+    hasRoster || zhiyuan(dir, 'roster', 'import', roster, '--passwords', passwords),
+  ]);
+  return signInLine(dir, passwords);
 }

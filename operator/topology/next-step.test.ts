@@ -56,7 +56,13 @@ function cache(changes: Record<string, Sketch | null> = {}, replicas = 1): Topol
     .map(([name, { member }]) => ({ name, host: name, port: 1, machine: name, ...member }));
   const node = (member: Node['member']): Node => {
     const sketch = all[member.name] as Sketch;
-    const { last = 100, loaded = true, linked = true, flushing = true, follows } = sketch;
+    const { last, loaded, linked, flushing, follows } = {
+      last: 100,
+      loaded: true,
+      linked: true,
+      flushing: true,
+      ...sketch,
+    };
     const link = { master_link_status: linked ? 'up' : 'down', master_host: follows, master_port: '1' };
     const state = { last, rules: last ? rulesDigest(rules) : null, mark: loaded ? 'term' : null };
     return {

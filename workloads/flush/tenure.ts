@@ -47,7 +47,8 @@ export async function holdTenure(
   try {
     while (sealing && !stop.aborted) {
       await flush.lock.query('SELECT');
-      for (const node of flush.cache.primaries) if (!shards.has(node)) shards.set(node, tendShard(node));
+      const untended = flush.cache.primaries.filter((node) => !shards.has(node));
+      for (const node of untended) shards.set(node, tendShard(node));
       if (performance.now() - progressedAt > NO_PROGRESS_MS) throw new Error('no shard has been flushed for a while');
       await pause(DRAIN_MS, stop);
     }
