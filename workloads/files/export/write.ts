@@ -36,6 +36,8 @@ export function headerOf(majors: number): string[] {
   return [...codes, '姓名', '院校名称', ...numbered('专业名称'), '版本', '保存时间', '状态', '封存摘要'];
 }
 
+const schoolName = (plan: Plan, { school }: Choice): string => plan.get(school)?.name ?? NOT_IN_PLAN;
+
 function majorName(offered: readonly PlanRow[], major: string, track: Track | undefined): string {
   for (const row of offered) if (row.major === major && (row.track ?? track) === track) return row.majorName;
   const names = offered.filter((row) => row.major === major).map((row) => row.majorName);
@@ -58,12 +60,7 @@ export function formRows(form: ExportedForm, { batch, plan, status }: Omit<Expor
     // Pushed, not spread: a province has twenty million rows.
     const row = [form.candidate, String(index + 1), choice.school, choice.group ?? ''];
     for (const place of places) row.push(choice.majors[place] ?? '');
-    row.push(
-      choice.acceptsReassignment ? '是' : declined,
-      form.receipt,
-      form.name,
-      plan.get(choice.school)?.name ?? NOT_IN_PLAN,
-    );
+    row.push(choice.acceptsReassignment ? '是' : declined, form.receipt, form.name, schoolName(plan, choice));
     for (const major of row.slice(4, 4 + places.length)) row.push(major && majorName(offered, major, form.track));
     row.push(revision, savedAt, status, '');
     return row;
