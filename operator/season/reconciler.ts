@@ -66,7 +66,11 @@ export class Reconciler {
     if (!isHeld(season)) return deletionTimestamp ? undefined : hold(this.client, season);
     const stage = this.stageOf(season, live, observation, now);
     if (deletionTimestamp) {
-      if (stage === 'drained' || annotations?.[SKIP_DRAIN] === 'true') return release(this.client, season, live);
+      if (stage === 'drained' || annotations?.[SKIP_DRAIN] === 'true') {
+        // If the release has to be tried again, the cache that it has just deleted must not come back.
+        this.outcome = { generation: undefined, stage: 'drained' };
+        return release(this.client, season, live);
+      }
     } else if (season.spec.paused) {
       this.outcome = { generation, stage, trouble: PAUSED };
       return;

@@ -1,9 +1,11 @@
 import { describe, expect, test, vi } from 'vitest';
 import { at, liveWith, readyPod, reportWith, seal, seasonWith, shard } from '../../test/operator/fixtures.ts';
+import { ApiError } from '../runtime/client.ts';
 import { batchStatuses } from '../status/batches.ts';
 import { choresOf } from './chores.ts';
 import { Keyring } from './keyring.ts';
 import { cacheMembers, checkLayout } from './members.ts';
+import { Reconciler } from './reconciler.ts';
 import { cacheScale } from './scale.ts';
 import { stageAt } from './stage.ts';
 
@@ -29,6 +31,15 @@ describe('the cache of a deleted season', () => {
     ],
   ])('stays while %s', (_, objects, observation) => {
     expect(stageAt(served, now, liveWith(objects), observation)).toBe('draining');
+  });
+
+  test('is not made again when the finalizer comes off only at a later try', async () => {
+    const held = seasonWith({}, { metadata: { ...metadata, finalizers: ['zhiyuan.dev/drain'] }, status: { cache } });
+    const client = { remove: vi.fn(), merge: vi.fn().mockRejectedValue(new ApiError({ code: 409 })) };
+    const reconciler = new Reconciler(client, undefined, () => {});
+    await reconciler.pass(held, liveWith({ 'StatefulSet cache': [{ metadata: { uid: 'c' } }] }), look(), now);
+    await reconciler.pass(held, liveWith(), look({ shards: [silent] }), now);
+    expect([client.remove.mock.calls.length, client.merge.mock.calls.length]).toEqual([1, 2]);
   });
 
   test('goes once its journal is seen empty, or if it never took a fact', () => {
