@@ -16,8 +16,8 @@ export function webDeployment(season: Season, installation: Installation, sessio
     { name: 'ZHIYUAN_PROXY_HOPS', value: String(ingress?.trustedProxies ?? 0) },
     { name: 'ZHIYUAN_INSECURE', value: String(ingress?.insecure ?? false) },
   ]);
-  // The ingress controller learns of a stopping pod a moment late.
-  const lifecycle = { preStop: { sleep: { seconds: 5 } } };
+  // The ingress controller learns of a stopping pod late: behind a busy API server, by ten seconds or more.
+  const lifecycle = { preStop: { sleep: { seconds: 20 } } };
   const { metadata, spec } = podTemplate(
     season,
     'web',
