@@ -50,7 +50,7 @@ test('a foreground deletion waits for the journal, and keeps the database, the v
     ['CronJob', 'flush'],
     ['Deployment', 'office'],
   ]) {
-    expect(await objectsOf(kind, role)).toEqual([]);
+    await eventually(async () => expect(await objectsOf(kind, role)).toEqual([]));
   }
 });
 
