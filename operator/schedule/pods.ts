@@ -2,8 +2,8 @@ import type { Season } from '../../crds/season.ts';
 import { MINUTE } from './phase.ts';
 
 /** CPU time in a web pod, from docs/performance.md. */
-export const SIGN_IN_MS = 25;
-export const SAVE_MS = 0.5;
+export const SIGN_IN_MS = 28;
+export const SAVE_MS = 0.8;
 
 /** The share of its CPU request at which a pod is meant to run. The autoscaler aims at it too. */
 export const TARGET_USE = 0.7;
