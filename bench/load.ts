@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { sign } from 'cookie-signature';
 import { formRecord, unpackForm } from '../workloads/cache/records/form.ts';
-import { chunks } from '../workloads/flush/compare.ts';
+import { chunks } from '../workloads/process/chunks.ts';
 import { peekStates } from '../workloads/office/bulk.ts';
 import { BATCH, SESSION_ID, candidateAt, type Province } from './province.ts';
 

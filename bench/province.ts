@@ -12,7 +12,7 @@ import { PASSWORD, SESSION, packPassword, packSession, unpackPassword } from '..
 import { formRecord, packChoices, packForm } from '../workloads/cache/records/form.ts';
 import { receiptFor } from '../workloads/cache/records/receipt.ts';
 import type { Records } from '../workloads/cache/transact.ts';
-import { chunks } from '../workloads/flush/compare.ts';
+import { chunks } from '../workloads/process/chunks.ts';
 import { transactAll } from '../workloads/office/bulk.ts';
 import { closeOffice, openOffice, type Office } from '../workloads/office/context.ts';
 import { revise } from '../workloads/rules/counting.ts';

@@ -1,6 +1,7 @@
 import { createReadStream, createWriteStream, openSync } from 'node:fs';
-import { open, rename, rm } from 'node:fs/promises';
+import { rename, rm } from 'node:fs/promises';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
+import { sync } from '../workloads/files/sync.ts';
 
 /** A FILE argument: a path, or `-` for standard input. */
 export function openInput(file: string): Readable {
@@ -21,8 +22,7 @@ export async function writeOutput<Result>(file: string, write: (out: Writable) =
   const partial = `${file}.${process.pid}.partial`;
   try {
     const result = await write(createWriteStream(partial, { fd: openSync(partial, 'w', 0o600) }));
-    const handle = await open(partial);
-    await handle.sync().finally(() => handle.close());
+    await sync(partial);
     await rename(partial, file);
     return result;
   } finally {

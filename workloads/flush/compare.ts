@@ -3,6 +3,7 @@ import type { Fact } from '../cache/fact.ts';
 import { listCandidates, readPartitions, readRecords, settledTime } from '../cache/partition.ts';
 import type { Queryable } from '../database/database.ts';
 import { candidatesChangedSince, latestFacts } from '../database/facts.ts';
+import { chunks } from '../process/chunks.ts';
 
 export interface Difference {
   /** Records seen on either side. */
@@ -11,10 +12,6 @@ export interface Difference {
   onlyInCache: Fact[];
   /** Latest in Postgres, and missing from or altered in the cache. */
   onlyInDatabase: Fact[];
-}
-
-export function* chunks<Item>(items: readonly Item[], size = 500): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 
 /** Compares the latest facts of the same candidates. Facts after `settled` are on their way through the journal. */

@@ -1,7 +1,8 @@
 import type { Redis } from 'ioredis';
 import { markLoaded, mergeFacts, type PartitionState } from '../cache/partition.ts';
 import { candidatesChangedSince, insertFacts, latestFacts } from '../database/facts.ts';
-import { chunks, comparePartition } from './compare.ts';
+import { chunks } from '../process/chunks.ts';
+import { comparePartition } from './compare.ts';
 import type { Flush } from './context.ts';
 
 /** A node in the term in which it was seen to be primary. Writes to it fail in any other. */

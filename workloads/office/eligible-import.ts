@@ -3,7 +3,7 @@ import { ELIGIBLE, NOT_ELIGIBLE, ROSTER, eligibleRecord } from '../cache/records
 import type { Decision } from '../cache/transact.ts';
 import { candidatesInState } from '../database/facts.ts';
 import { caughtUp } from '../flush/caught-up.ts';
-import { chunks } from '../flush/compare.ts';
+import { chunks } from '../process/chunks.ts';
 import { UserError } from '../process/user-error.ts';
 import { peekStates, transactAll } from './bulk.ts';
 import { batchNamed, currentRules, type Office } from './context.ts';

@@ -1,7 +1,7 @@
 // A segment is gzipped JSON lines: a header, then documents and facts. Its name holds its number and its checksum.
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { open, readFile, readdir, rename, writeFile } from 'node:fs/promises';
+import { readFile, readdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
@@ -9,6 +9,7 @@ import { createGunzip, createGzip } from 'node:zlib';
 import type { Document } from '../../cache/documents.ts';
 import type { Fact } from '../../cache/fact.ts';
 import { UserError } from '../../process/user-error.ts';
+import { sync } from '../sync.ts';
 
 export const ARCHIVE_FORMAT = 1;
 
@@ -53,11 +54,6 @@ async function checksumOf(path: string): Promise<string> {
   const hash = createHash('sha256');
   await pipeline(createReadStream(path), hash);
   return hash.digest('hex');
-}
-
-async function sync(path: string): Promise<void> {
-  const handle = await open(path);
-  await handle.sync().finally(() => handle.close());
 }
 
 async function moveIntoPlace(folder: string, from: string, name: string): Promise<void> {

@@ -9,7 +9,7 @@ import { storedBases } from '../../database/indicators/bases.ts';
 import { oldestChange, takeChanges, takeDocumentChanges } from '../../database/indicators/changes.ts';
 import { filingsOf, placesOf, storeCandidates, storeFilings, type Filing } from '../../database/indicators/filings.ts';
 import { addToTally } from '../../database/indicators/tallies.ts';
-import { chunks } from '../../flush/compare.ts';
+import { chunks } from '../../process/chunks.ts';
 import { EVERY_BATCH, affectedBy, notedFacts, type Affected, type Work } from './affected.ts';
 import type { ListedCandidate } from './api.ts';
 import { adoptDocuments, type Plans } from './bases.ts';
