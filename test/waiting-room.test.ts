@@ -77,11 +77,12 @@ test('newcomers queue in order across pods, those who are signed in do not, and 
   expect((await signedIn.call('POST', '/api/session', renewal)).status).toBe(200);
   later.mockRestore();
 
+  const allSee = (waiting: number) => pods.every(({ web }) => web.room.waiting === waiting);
+  await until('both pods know of all five', () => allSee(5));
   // One pod has room for one more, once.
-  const { hasher, room } = pods[1].web;
-  vi.spyOn(hasher, 'perSecond', 'get').mockReturnValue(1);
+  vi.spyOn(pods[1].web.hasher, 'perSecond', 'get').mockReturnValue(1);
   pods[1].backlog.mockReturnValueOnce(0.5);
-  await until('both pods know that one is admitted', () => room.waiting === 4 && pods[0].web.room.waiting === 4);
+  await until('both pods know that one is admitted', () => allSee(4));
   expect([(await queue[1].knock(0)).body.place, (await queue[0].knock(0)).status]).toEqual([1, 200]);
 
   const waited = async () =>

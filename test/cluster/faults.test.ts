@@ -199,7 +199,7 @@ describe.runIf(ALL)('changes', () => {
     expect(await run('kubectl', ['get', 'clusterrolebinding', 'zhiyuan-operator', '--ignore-not-found'])).toBe('');
   });
 
-  fault('an upgrade of the operator rolls web, office and cache', async () => {
+  unnoticed('an upgrade of the operator rolls web, office and cache', async () => {
     const counts = { web: 2, office: 1, cache: 6 };
     const before = (await Promise.all(Object.keys(counts).map(pods))).flat();
     // Like a new image, this changes every pod's template.
