@@ -1,17 +1,21 @@
 import type { Redis } from 'ioredis';
 import { pause } from '../process/shutdown.ts';
-import { connect, settled, type Address, type Login } from './connection.ts';
+import { connect, runBatch, settled, type Address, type Login } from './connection.ts';
 import { keysOf } from './keys.ts';
+import { Lane } from './lane.ts';
 import { liveReplicas, viewNode, type NodeView } from './node-view.ts';
+import { SCRIPTS } from './scripts.ts';
 import { WriteLane } from './write-lane.ts';
 
 const WATCH_MS = 400;
 
 /** One address in the cache, and what the node there last said of itself. */
 export class CacheNode {
-  /** For everything but the lane: a WAIT would hold up whatever shared its connection. */
+  /** For everything but `writes`: a WAIT would hold up whatever shared its connection. */
   readonly redis: Redis;
-  readonly lane: WriteLane;
+  /** A call is a hash's key and the fields to read. */
+  readonly reads: Lane<string[], (string | null)[]>;
+  readonly writes: WriteLane;
   /** Kept while the node is silent, so that a deposed primary never looks like the only claimant. */
   view?: NodeView;
   /** Resolves after the first attempt to view the node. */
@@ -23,7 +27,8 @@ export class CacheNode {
   constructor(address: Address, login: Login, onView: () => void) {
     this.redis = connect(address, login, true);
     this.#laneRedis = connect(address, login);
-    this.lane = new WriteLane(this.#laneRedis, () => this.#replicasToAwait);
+    this.reads = new Lane((calls) => runBatch(this.redis, SCRIPTS.read, calls));
+    this.writes = new WriteLane(this.#laneRedis, () => this.#replicasToAwait);
     this.firstLook = Promise.all([this.redis, this.#laneRedis].map(settled)).then(() => this.#look(onView));
     void this.firstLook.then(() => this.#watch(onView));
   }

@@ -1,5 +1,5 @@
 import { Redis, type ChainableCommander } from 'ioredis';
-import type { ScriptCall } from './scripts.ts';
+import { batchOf, type Arguments, type ScriptCall } from './scripts.ts';
 
 export interface Address {
   host: string;
@@ -55,7 +55,12 @@ export function settled(redis: Redis): Promise<void> {
 }
 
 export function runScript(redis: Redis, { script, keys, args }: ScriptCall): Promise<unknown> {
-  return redis.eval(script.source, keys.length, ...keys, ...args);
+  return redis.call('EVAL', [script, keys.length, ...keys, ...args]);
+}
+
+/** Runs a script that takes a batch of calls, all for one node. */
+export function runBatch<Reply>(redis: Redis, script: string, calls: readonly Arguments[]): Promise<Reply[]> {
+  return runScript(redis, { script, keys: [], args: batchOf(calls) }) as Promise<Reply[]>;
 }
 
 /** Runs a pipeline, and fails if any of its commands did. */

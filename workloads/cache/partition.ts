@@ -1,6 +1,6 @@
 // What flush and the operator read from a partition and do to it.
 import type { Redis } from 'ioredis';
-import { CacheUnavailable, results, runScript } from './connection.ts';
+import { CacheUnavailable, results, runBatch, runScript } from './connection.ts';
 import { packVersion, unpackVersion, type Fact } from './fact.ts';
 import { CACHE_FORMAT, candidateKey, keysOf } from './keys.ts';
 import { SCRIPTS } from './scripts.ts';
@@ -30,9 +30,8 @@ type Numbers = [number, number, number, number, number, number, number];
 /** Works on a replica too. */
 export async function readPartitions(redis: Redis, partitions: readonly number[]): Promise<PartitionState[]> {
   const fields = ['rules', 'mark', 'format', 'last', 'flushed', 'drained', 'backlog', 'candidates', 'scored'];
-  const pipeline = redis.pipeline();
-  for (const partition of partitions) pipeline.hmget(keysOf(partition).meta, ...fields);
-  const replies = await results<(string | null)[][]>(pipeline);
+  const calls = partitions.map((partition) => [keysOf(partition).meta, ...fields]);
+  const replies = await runBatch<(string | null)[]>(redis, SCRIPTS.read, calls);
   return partitions.map((partition, index) => {
     const [rules = null, mark = null, ...numbers] = replies[index] ?? [];
     const [format, last, flushed, drained, backlog, candidates, scored] = numbers.map(Number) as Numbers;
@@ -60,10 +59,13 @@ export async function readJournal(redis: Redis, partition: number, after: number
   }));
 }
 
-/** `facts` are the entries that followed `state.drained`. */
-export async function noteDrained(redis: Redis, state: PartitionState, facts: readonly Fact[]): Promise<void> {
-  const args = [state.mark ?? '', state.drained, facts.at(-1)?.time ?? state.drained, facts.length];
-  await runScript(redis, { script: SCRIPTS.drained, keys: [keysOf(state.partition).meta], args });
+/** Each of `journals` is the entries that followed `drained` in the state at its place. */
+export async function noteDrained(redis: Redis, states: readonly PartitionState[], journals: Fact[][]): Promise<void> {
+  const calls = states.map(({ partition, mark, drained }, index) => {
+    const facts = journals[index] ?? [];
+    return [keysOf(partition).meta, mark ?? '', drained, facts.at(-1)?.time ?? drained, facts.length];
+  });
+  await runBatch(redis, SCRIPTS.drained, calls);
 }
 
 export async function trimJournal(redis: Redis, partition: number, through: number): Promise<void> {

@@ -1,22 +1,16 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-
-export interface Script {
-  source: string;
-  sha: string;
-}
 
 function read(name: string): string {
   return readFileSync(new URL(`scripts/${name}.lua`, import.meta.url), 'utf8');
 }
 
 /** Redis wants a script's flags on its first line, so the shared functions go in after that. */
-function load(name: string): Script {
-  const source = read(name).replace('\n', () => `\n${read('shared')}`);
-  return { source, sha: createHash('sha1').update(source).digest('hex') };
+function load(name: string): string {
+  return read(name).replace('\n', () => `\n${read('shared')}`);
 }
 
 export const SCRIPTS = {
+  read: load('read'),
   commit: load('commit'),
   confirm: load('confirm'),
   merge: load('merge'),
@@ -31,8 +25,17 @@ export const SCRIPTS = {
   waitingRoom: load('waiting-room'),
 };
 
+export type Arguments = (string | number | Buffer)[];
+
 export interface ScriptCall {
-  script: Script;
+  script: string;
   keys: string[];
-  args: (string | number | Buffer)[];
+  args: Arguments;
+}
+
+/** Several calls as the arguments of one, for `for_each_call` in shared.lua. */
+export function batchOf(calls: readonly Arguments[]): Arguments {
+  const args: Arguments = [];
+  for (const call of calls) args.push(call.length, ...call);
+  return args;
 }

@@ -4,8 +4,8 @@ import type { CacheNode } from './cache-node.ts';
 import type { Cache } from './cache.ts';
 import { CacheUnavailable } from './connection.ts';
 import { unpackVersion, type Origin, type Version } from './fact.ts';
-import { keysOf, partitionOf } from './keys.ts';
-import { SCRIPTS, type ScriptCall } from './scripts.ts';
+import { keysOf, partitionOf, type PartitionKeys } from './keys.ts';
+import type { WriteCall } from './write-lane.ts';
 
 export type Records = Partial<Record<string, Version>>;
 export type Window = 'early' | 'open' | 'closed';
@@ -44,8 +44,6 @@ export class CacheFull extends Error {
 const PATIENCE_MS = 4000;
 const RETRY_MS = 50;
 
-type Reply = 'unloaded' | 'changed' | [mark: string, window: Window, time: string, pending: 0 | 1];
-
 interface Step {
   mark: string;
   window: Window;
@@ -57,7 +55,8 @@ class Attempts<Outcome> {
   readonly #cache: Cache;
   readonly #transaction: Transaction<Outcome>;
   readonly #partition: number;
-  readonly #keys: [meta: string, journal: string, candidate: string];
+  readonly #keys: PartitionKeys;
+  readonly #key: string;
   readonly #deadline: number;
   /** The last decision sent to be written. Its reply may have been lost. */
   #sent?: Decision<Outcome>;
@@ -66,8 +65,8 @@ class Attempts<Outcome> {
     this.#cache = cache;
     this.#transaction = transaction;
     this.#partition = partitionOf(transaction.candidate);
-    const { meta, journal, candidatePrefix } = keysOf(this.#partition);
-    this.#keys = [meta, journal, candidatePrefix + transaction.candidate];
+    this.#keys = keysOf(this.#partition);
+    this.#key = this.#keys.candidatePrefix + transaction.candidate;
     this.#deadline = performance.now() + (transaction.patienceMs ?? PATIENCE_MS);
   }
 
@@ -92,7 +91,7 @@ class Attempts<Outcome> {
     const first = await this.#send(node, this.#callFor(records, decision));
     for (let step = first; !step.onTwoDisks;) {
       await this.#pause('no second disk has the fact yet');
-      step = await this.#send(node, { script: SCRIPTS.confirm, keys: this.#keys, args: ['', '', first.time] });
+      step = await this.#send(node, { script: 'confirm', args: [this.#keys.meta, this.#key, '', '', first.time] });
       // In another term the journal is not the one that the fact went into.
       if (step.mark !== first.mark) throw new CacheUnavailable('the primary changed');
     }
@@ -111,7 +110,7 @@ class Attempts<Outcome> {
   /** Unguarded: the script that follows checks that these are current and that the partition may serve. */
   async #read(node: CacheNode): Promise<Records> {
     const { reads } = this.#transaction;
-    const values = await node.redis.hmget(this.#keys[2], ...reads).catch(translate);
+    const values = await node.reads.send([this.#key, ...reads]).catch(translate);
     const records: Records = {};
     reads.forEach((record, index) => {
       const value = values[index];
@@ -120,24 +119,24 @@ class Attempts<Outcome> {
     return records;
   }
 
-  #callFor(records: Records, { writes }: Decision<Outcome>): ScriptCall {
+  #callFor(records: Records, { writes }: Decision<Outcome>): WriteCall {
     const { reads, batch = '', candidate, change } = this.#transaction;
     const times = reads.map((record) => records[record]?.time ?? 0);
     const expected = reads.map((record, index) => `${record} ${times[index]}`).join(' ');
-    if (!writes) return { script: SCRIPTS.confirm, keys: this.#keys, args: [expected, batch, Math.max(...times)] };
+    const args = [this.#keys.meta, this.#key, expected, batch];
+    if (!writes) return { script: 'confirm', args: [...args, Math.max(...times)] };
     if (!change) throw new TypeError('a transaction that writes needs an operation and an origin');
-    const facts = Object.entries(writes).flat();
-    const args = [expected, batch, candidate, change.operation, JSON.stringify(change.origin), ...facts];
-    return { script: SCRIPTS.commit, keys: this.#keys, args };
+    args.push(this.#keys.journal, candidate, change.operation, JSON.stringify(change.origin));
+    for (const fact of Object.entries(writes)) args.push(...fact);
+    return { script: 'commit', args };
   }
 
-  async #send(node: CacheNode, call: ScriptCall): Promise<Step> {
-    const sent = await node.lane.send(call).catch(translate);
-    const reply = sent.reply as Reply;
+  async #send(node: CacheNode, call: WriteCall): Promise<Step> {
+    const { reply, replicated } = await node.writes.send(call).catch(translate);
     if (reply === 'unloaded') throw new CacheUnavailable('part of the cache is not loaded yet');
     if (reply === 'changed') throw new CacheUnavailable('the records kept changing');
-    const [mark, window, time, pending] = reply;
-    return { mark, window, time: Number(time), onTwoDisks: sent.replicated || pending === 0 };
+    const [mark, window, time, pending] = reply.split(' ') as [string, Window, string, '0' | '1'];
+    return { mark, window, time: Number(time), onTwoDisks: replicated || pending === '0' };
   }
 
   async #pause(reason: string): Promise<void> {

@@ -26,7 +26,7 @@ export async function drain({ lock, cache }: Flush, node: CacheNode, states: rea
   const facts = journals.flat();
   await insertJournal(lock, facts);
   factsFlushed.inc(facts.length);
-  await Promise.all(states.map((state, index) => noteDrained(redis, state, journals[index] ?? [])));
+  await noteDrained(redis, states, journals);
 }
 
 /** Drops the entries that the archive has too. Until then a replaced version would be in Postgres alone. */

@@ -1,7 +1,7 @@
 // What the student site and the office console share as HTTP servers.
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
-import type { RequestHandler } from 'express';
+import { IncomingMessage, ServerResponse, createServer, type ServerOptions } from 'node:http';
+import type { Express, RequestHandler } from 'express';
 import helmet from 'helmet';
 import { setting } from './settings.ts';
 import { aborted, pause } from './shutdown.ts';
@@ -41,10 +41,19 @@ export function isCrossSite({ headers }: IncomingMessage): boolean {
   return headers.origin !== undefined && headers.origin.replace(/^https?:\/\//, '') !== headers.host;
 }
 
+/** Express swaps the prototype of each request and response, which slows all code that touches them. These have it from birth. */
+function classesFor(app: Express): ServerOptions {
+  class Request extends IncomingMessage {}
+  class Response<Own extends IncomingMessage> extends ServerResponse<Own> {}
+  app.request = Object.setPrototypeOf(Request.prototype, app.request) as Express['request'];
+  app.response = Object.setPrototypeOf(Response.prototype, app.response) as Express['response'];
+  return { IncomingMessage: Request, ServerResponse: Response };
+}
+
 /** Serves until the signal, then lets the requests in flight finish. */
-export async function serveUntil(stop: AbortSignal, app: RequestListener, requestTimeout = 30_000): Promise<void> {
+export async function serveUntil(stop: AbortSignal, app: Express, requestTimeout = 30_000): Promise<void> {
   // Longer than proxies keep idle connections, so that they never reuse one that is closing.
-  const server = createServer({ keepAliveTimeout: 125_000, requestTimeout, headersTimeout: 20_000 }, app);
+  const server = createServer({ keepAliveTimeout: 125_000, requestTimeout, headersTimeout: 20_000, ...classesFor(app) }, app);
   await once(
     server.listen({ port: setting('ZHIYUAN_PORT'), host: setting('ZHIYUAN_HOST'), backlog: 4096 }),
     'listening',

@@ -1,9 +1,9 @@
-#!lua flags=allow-oom
+#!lua flags=allow-oom,allow-cross-slot-keys
 -- Notes that Postgres has committed some journal entries, if this is still the journal that they were read from.
--- KEYS: meta
--- ARGV: the term in which they were read, the time after which they were read, the time of the last, their number
-local meta = KEYS[1]
-if serving(meta) ~= ARGV[1] or (redis.call('HGET', meta, 'drained') or '0') ~= ARGV[2] then return end
-redis.call('HSET', meta, 'drained', ARGV[3])
-redis.call('HINCRBY', meta, 'backlog', -ARGV[4])
-raise(meta, 'flushed', ARGV[3])
+-- Each call: meta, the term in which they were read, the time after which they were read, the time of the last, their number
+for_each_call(function(meta, read_in, after, through, count)
+  if serving(meta) ~= read_in or (redis.call('HGET', meta, 'drained') or '0') ~= after then return end
+  redis.call('HSET', meta, 'drained', through)
+  redis.call('HINCRBY', meta, 'backlog', -count)
+  raise(meta, 'flushed', through)
+end)

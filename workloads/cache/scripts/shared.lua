@@ -1,10 +1,30 @@
 -- Functions that scripts.ts puts in front of every script.
 
+-- A batch looks at the clock and the cluster once: nothing else runs while a script does.
+local function once(compute)
+  local value
+  return function()
+    if value == nil then value = compute() end
+    return value
+  end
+end
+
+-- A batch is calls for any of this node's partitions, each as the number of its arguments and then those.
+local function for_each_call(answer)
+  local replies, at = {}, 1
+  while at <= #ARGV do
+    local last = at + ARGV[at]
+    replies[#replies + 1] = answer(unpack(ARGV, at + 1, last))
+    at = last + 1
+  end
+  return replies
+end
+
 -- Microseconds. Lua would print such a number with an exponent, so it leaves a script through `digits`.
-local function clock()
+local clock = once(function()
   local time = redis.call('TIME')
   return time[1] * 1000000 + time[2]
-end
+end)
 
 local function digits(number)
   return string.format('%d', number)
@@ -12,11 +32,11 @@ end
 
 -- Names this primary's term: it changes at each promotion and each restart, either of which may have lost facts.
 -- Nil while the node is cut off from the cluster, when another may have taken its place.
-local function term()
+local term = once(function()
   local cluster = redis.call('CLUSTER', 'INFO')
   if not string.find(cluster, 'cluster_state:ok', 1, true) then return nil end
   return string.match(cluster, 'cluster_my_epoch:(%d+)') .. ':' .. string.match(redis.call('INFO', 'server'), 'run_id:(%x+)')
-end
+end)
 
 -- The partition's loaded mark, if it names this term.
 local function serving(meta)
