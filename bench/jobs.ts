@@ -5,6 +5,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { until } from '../harness/until.ts';
+import { parseInfo } from '../workloads/cache/node-view.ts';
 import { journalLength } from '../workloads/cache/partition.ts';
 import { BATCH, type Province } from './province.ts';
 import { settled } from './throughput.ts';
@@ -62,15 +63,9 @@ export async function bytesPerCandidate(province: Province): Promise<number> {
     await until('the journals are trimmed', async () =>
       (await Promise.all(partitions.map((each) => journalLength(redis, each)))).every((length) => length === 0),
     );
-    const memory = await redis.info('memory');
-    const field = (name: string): number => Number(new RegExp(`^${name}:(\\d+)`, 'm').exec(memory)?.[1]);
-    return (
-      field('used_memory') -
-      ['used_memory_startup', 'mem_total_replication_buffers', 'mem_clients_normal'].reduce(
-        (sum, name) => sum + field(name),
-        0,
-      )
-    );
+    const memory = parseInfo(await redis.info('memory'));
+    const overhead = [memory.used_memory_startup, memory.mem_total_replication_buffers, memory.mem_clients_normal];
+    return overhead.reduce((rest, bytes) => rest - Number(bytes), Number(memory.used_memory));
   });
   return Math.round((await Promise.all(held)).reduce((sum, bytes) => sum + bytes) / province.size);
 }

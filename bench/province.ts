@@ -2,7 +2,6 @@
 import { createWriteStream, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { hash } from '@node-rs/argon2';
 import { demoCandidate, demoRoster, inventPlan, inventRoster, planCsv } from '../cli/demo/index.ts';
 import { plainSeason } from '../harness/plain-season.ts';
 import { RunningSeason, type StartOptions } from '../harness/season.ts';
@@ -15,6 +14,7 @@ import type { Records } from '../workloads/cache/transact.ts';
 import { chunks } from '../workloads/process/chunks.ts';
 import { transactAll } from '../workloads/office/bulk.ts';
 import { closeOffice, openOffice, type Office } from '../workloads/office/context.ts';
+import { slowHash } from '../workloads/process/slow-hash.ts';
 import { revise } from '../workloads/rules/counting.ts';
 import type { Choice } from '../workloads/rules/form.ts';
 import { indexPlan, type PlanRow } from '../workloads/rules/plan.ts';
@@ -85,7 +85,7 @@ export class Province {
 
   /** Stores what a first sign-in and a change of password leave. Doing each by argon2 would take hours. */
   async signEveryoneIn(): Promise<void> {
-    const chosen = await hash(CHOSEN_PASSWORD);
+    const chosen = await slowHash(CHOSEN_PASSWORD);
     const session = packSession({
       ...VISIT,
       kind: 'passwordChange',

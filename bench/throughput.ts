@@ -1,5 +1,5 @@
 import { until } from '../harness/until.ts';
-import { caughtUp } from '../workloads/flush/caught-up.ts';
+import { caughtUp } from '../workloads/database/caught-up.ts';
 import { ourSite, prepareLoad, stretch, type Outcome, type Target } from './load.ts';
 import type { Province } from './province.ts';
 import { watch, type Watched } from './usage.ts';

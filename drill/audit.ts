@@ -1,4 +1,5 @@
 import { parse } from 'csv-parse/sync';
+import { group } from 'd3-array';
 import { operationOf, type Fact } from '../workloads/cache/fact.ts';
 import { formRecord, unpackForm } from '../workloads/cache/records/form.ts';
 import type { Database } from '../workloads/database/database.ts';
@@ -26,12 +27,6 @@ export async function readHistory(database: Database, batch: string): Promise<Ev
   return (await database.query<Fact>(text, [formRecord(batch)])).rows;
 }
 
-function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
-}
-
 class Audit {
   readonly findings: Finding[] = [];
   readonly #evidence: Evidence;
@@ -41,7 +36,7 @@ class Audit {
   constructor(evidence: Evidence) {
     this.#evidence = evidence;
     this.#receipts = new Set(evidence.history.map((fact) => `${fact.candidate} ${unpackForm(fact).receipt}`));
-    this.#byOperation = groupBy(evidence.history, (fact) => `${fact.candidate} ${fact.operation}`);
+    this.#byOperation = group(evidence.history, (fact) => `${fact.candidate} ${fact.operation}`);
   }
 
   checkAttempt({ candidate, key, revision, fault, acknowledged }: Attempt): void {
@@ -68,8 +63,8 @@ class Audit {
 
   checkExport(attempts: Attempt[]): void {
     const rows = parse<Record<string, string>>(this.#evidence.exported, { bom: true, columns: true });
-    const forms = groupBy(rows, (row) => row.考生号 ?? '');
-    for (const [candidate, own] of groupBy(attempts, (attempt) => attempt.candidate)) {
+    const forms = group(rows, (row) => row.考生号 ?? '');
+    for (const [candidate, own] of group(attempts, (attempt) => attempt.candidate)) {
       const form = forms.get(candidate) ?? [];
       const schools = form.map((row) => row.院校代码).join();
       const last = own.findLastIndex((attempt) => attempt.acknowledged);

@@ -6,11 +6,10 @@ import { cacheSize, totalChoices } from '../../operator/schedule/memory.ts';
 import { peakOf, SAVE_MS, SIGN_IN_MS, TARGET_USE, webPodsAt } from '../../operator/schedule/pods.ts';
 import { podHours, timelineOf } from '../../operator/schedule/timeline.ts';
 import { describeBytes } from '../../operator/status/units.ts';
+import { beijingTime } from '../../workloads/rules/time.ts';
 import { openInput } from '../streams.ts';
 
 const figure = (value: number): string => value.toLocaleString('en', { maximumFractionDigits: 2 });
-const beijingTime = (time: number): string =>
-  new Date(time + 8 * 3_600_000).toISOString().slice(0, 16).replace('T', ' ');
 
 function memory(season: Season): string[] {
   const { candidates, cache } = season.spec;
@@ -36,7 +35,7 @@ function web(season: Season): string[] {
 
 function calendar(season: Season): string[] {
   const rows = timelineOf(season).map(({ from, phase, floor, open }) => [
-    beijingTime(from),
+    beijingTime(from).slice(0, 16).replace('T', ' '),
     phase,
     String(floor),
     open.join(', '),

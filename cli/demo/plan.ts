@@ -1,5 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Track } from '../../workloads/rules/candidate.ts';
+import { describeRequirement } from '../../workloads/rules/eligibility.ts';
 import type { PlanRow, Requirement } from '../../workloads/rules/plan.ts';
 import type { Shape } from '../../workloads/rules/season.ts';
 import { MAJORS, schoolName } from './names.ts';
@@ -89,12 +90,6 @@ export function inventPlan(recipe: PlanRecipe): PlanRow[] {
   return rows.slice(0, recipe.rows).sort((a, b) => Number(a.school) - Number(b.school));
 }
 
-function requirementText(requirement: Requirement): string {
-  const several = requirement.length > 1;
-  const parts = requirement.map((any) => (several && any.length > 1 ? `(${any.join('或')})` : any.join('或')));
-  return parts.join('和') || '不限';
-}
-
 type LabelledRow = PlanRow & { batchLabel?: string };
 
 const COLUMNS: Record<string, (row: LabelledRow) => string | number | undefined> = {
@@ -106,7 +101,7 @@ const COLUMNS: Record<string, (row: LabelledRow) => string | number | undefined>
   专业代码: (row) => row.major,
   专业名称: (row) => row.majorName,
   计划数: (row) => row.seats,
-  选考科目要求: (row) => row.requirement && requirementText(row.requirement),
+  选考科目要求: (row) => row.requirement && describeRequirement(row.requirement),
   计划性质: (row) => row.planType,
   性别要求: (row) => row.sex,
   层次: (row) => row.level,

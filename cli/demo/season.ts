@@ -1,12 +1,9 @@
 import { stringify } from 'yaml';
+import { beijingTime } from '../../workloads/rules/time.ts';
 
 export const DEMO_CANDIDATES = 2_000;
 
 const HOUR = 3_600_000;
-
-function beijingTime(time: number): string {
-  return `${new Date(time + 8 * HOUR).toISOString().slice(0, 19)}+08:00`;
-}
 
 /** A season with a batch of each shape, open now and for 30 days. */
 export function demoSeason(now: number): string {

@@ -12,17 +12,17 @@ import { formRecord, packForm, unpackForm } from '../../workloads/cache/records/
 import { receiptFor } from '../../workloads/cache/records/receipt.ts';
 import { ELIGIBLE, eligibleRecord, packRoster, ROSTER } from '../../workloads/cache/records/roster.ts';
 import type { Records, Transaction } from '../../workloads/cache/transact.ts';
+import { caughtUp } from '../../workloads/database/caught-up.ts';
 import { latestContent } from '../../workloads/database/documents.ts';
-import { caughtUp } from '../../workloads/flush/caught-up.ts';
 import { transactAll } from '../../workloads/office/bulk.ts';
 import { batchNamed, currentRules, type Office } from '../../workloads/office/context.ts';
 import { importPlan } from '../../workloads/office/plan-import.ts';
 import { COMMAND, onRecord, originOf } from '../../workloads/office/staff/audit.ts';
+import { slowHash } from '../../workloads/process/slow-hash.ts';
 import { UserError } from '../../workloads/process/user-error.ts';
 import { restore } from '../../workloads/rules/counting.ts';
 import type { PlanRow } from '../../workloads/rules/plan.ts';
 import type { BatchRules, SeasonRules } from '../../workloads/rules/season.ts';
-import { Hasher } from '../../workloads/web/access/hasher.ts';
 import { inventPlan, inventRoster } from '../demo/index.ts';
 import { rehearsalCandidate } from './candidates.ts';
 import { inventPersonas, type Persona } from './drafts.ts';
@@ -107,7 +107,7 @@ export async function prepare(office: Office, { batch: name, candidates, firstSi
   const { rows, invented } = await planOf(office, batch);
   const personas = inventPersonas(rows, batch);
   const password = newInitialPassword();
-  const chosen = firstSignIn ? undefined : await new Hasher().turn('known', (hashing) => hashing.hash(password));
+  const chosen = firstSignIn ? undefined : await slowHash(password);
 
   const detail = `演练：准备 ${candidates} 名生成的考生，重设他们的密码和本批次志愿`;
   await onRecord(office.database, COMMAND, { action: 'rosterImport', batch: name, detail }, async () => {

@@ -4,7 +4,7 @@ import { group } from 'd3-array';
 import { textOf } from '../../k6/draft.ts';
 import type { Fact } from '../../workloads/cache/fact.ts';
 import { formRecord, unpackChoices, unpackForm } from '../../workloads/cache/records/form.ts';
-import { caughtUp } from '../../workloads/flush/caught-up.ts';
+import { caughtUp } from '../../workloads/database/caught-up.ts';
 import { chunks } from '../../workloads/process/chunks.ts';
 import type { Office } from '../../workloads/office/context.ts';
 import type { StoredForm } from '../../workloads/rules/counting.ts';

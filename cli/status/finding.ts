@@ -29,9 +29,4 @@ type Found = (code: Finding['code'], problem: string, action: string) => Finding
 export const unsafe: Found = (code, problem, action) => [{ level: 'unsafe', code, problem, action }];
 export const warning: Found = (code, problem, action) => [{ level: 'warning', code, problem, action }];
 
-export function duration(seconds: number): string {
-  if (seconds < 120) return `${Math.round(seconds)} s`;
-  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
-}
-
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,6 +1,7 @@
+import { describeSeconds } from '../../operator/status/units.ts';
 import type { ShardReport } from '../../operator/topology/report.ts';
 import type { CacheSight } from './cache.ts';
-import { duration, unsafe, warning, type Finding } from './finding.ts';
+import { unsafe, warning, type Finding } from './finding.ts';
 import type { Sight } from './look.ts';
 
 const MAX_SKEW_MS = 1000;
@@ -69,7 +70,7 @@ function disks(_sight: Sight, { diskFull }: CacheSight): Finding[] {
 
 function clocks(_sight: Sight, { report: { clockSkewMs } }: CacheSight): Finding[] {
   if (clockSkewMs <= MAX_SKEW_MS) return [];
-  const problem = `The cache's clocks differ by ${duration(clockSkewMs / 1000)}, and so does the deadline.`;
+  const problem = `The cache's clocks differ by ${describeSeconds(clockSkewMs / 1000)}, and so does the deadline.`;
   return warning('clock-skew', problem, 'Check NTP on the machines.');
 }
 

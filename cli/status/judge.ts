@@ -1,5 +1,6 @@
+import { describeSeconds } from '../../operator/status/units.ts';
 import { isSealed, type BatchRules } from '../../workloads/rules/season.ts';
-import { counted, duration, unsafe, warning, type Finding } from './finding.ts';
+import { counted, unsafe, warning, type Finding } from './finding.ts';
 import { judgeCache } from './judge-cache.ts';
 import type { Sight } from './look.ts';
 
@@ -14,7 +15,7 @@ const AGAIN = 'Run `zhiyuan purge` again.';
 function outlook({ cache }: Sight): string {
   if (!cache) return '';
   const { backlog, memory } = cache.report;
-  const time = memory.secondsLeft === undefined ? '' : `, about ${duration(memory.secondsLeft)} at this rate`;
+  const time = memory.secondsLeft === undefined ? '' : `, about ${describeSeconds(memory.secondsLeft)} at this rate`;
   return ` The journal holds ${counted(backlog.facts, 'fact')}, and has room for ${memory.roomForSaves} more saves${time}.`;
 }
 
@@ -46,7 +47,7 @@ function flush(sight: Sight): Finding[] {
   if (postgres.state === 'down' || !cache?.report.shards.some(({ serving }) => serving)) return [];
   const { flushing, backlog } = cache.report;
   if (flushing && backlog.oldestSeconds <= MAX_BACKLOG_SECONDS) return [];
-  const problem = flushing ? `Flush is ${duration(backlog.oldestSeconds)} behind.` : 'Flush is not running.';
+  const problem = flushing ? `Flush is ${describeSeconds(backlog.oldestSeconds)} behind.` : 'Flush is not running.';
   return unsafe('flush-stopped', problem + outlook(sight), "Read the log of flush's latest run.");
 }
 
@@ -58,7 +59,7 @@ function archive({ postgres, archive, now }: Sight): Finding[] {
   if (age > MAX_UNARCHIVED_SECONDS)
     return unsafe(
       'archive-behind',
-      `The archive is ${duration(age)} behind: that history is in Postgres alone.`,
+      `The archive is ${describeSeconds(age)} behind: that history is in Postgres alone.`,
       action,
     );
   if (archive.freeBytes >= MIN_ARCHIVE_BYTES) return [];
@@ -69,7 +70,7 @@ function supplies({ cache, now }: Sight, { name, opensAt, closesAt }: BatchRules
   // A shard that is away takes its count of candidates with it.
   if (!cache?.report.shards.every(({ serving }) => serving) || now >= closesAt || opensAt - now > NOTICE_MS) return [];
   const [found, when] =
-    now >= opensAt ? [unsafe, 'is open'] : [warning, `opens in ${duration((opensAt - now) / 1000)}`];
+    now >= opensAt ? [unsafe, 'is open'] : [warning, `opens in ${describeSeconds((opensAt - now) / 1000)}`];
   const lacks = (what: string, command: string): Finding[] =>
     found('not-accepting-saves', `Batch ${name} ${when}, and has no ${what}.`, `Run \`zhiyuan ${command}\`.`);
   return [
@@ -80,7 +81,7 @@ function supplies({ cache, now }: Sight, { name, opensAt, closesAt }: BatchRules
 
 function seal({ seals, now, postgres }: Sight, batch: BatchRules): Finding[] {
   if (postgres.state !== 'up' || now < batch.closesAt + SEALING_MS || isSealed(batch, seals[batch.name])) return [];
-  const problem = `Batch ${batch.name} closed ${duration((now - batch.closesAt) / 1000)} ago, and is not sealed.`;
+  const problem = `Batch ${batch.name} closed ${describeSeconds((now - batch.closesAt) / 1000)} ago, and is not sealed.`;
   return warning('flush-stopped', problem, "Sealing needs every shard. Read the log of flush's latest run.");
 }
 

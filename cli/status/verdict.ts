@@ -1,6 +1,7 @@
+import { describeSeconds } from '../../operator/status/units.ts';
 import { isSealed, type BatchRules, type Seal } from '../../workloads/rules/season.ts';
 import type { CacheSight } from './cache.ts';
-import { counted, duration, type Finding } from './finding.ts';
+import { counted, type Finding } from './finding.ts';
 import { judge } from './judge.ts';
 import type { Sight } from './look.ts';
 
@@ -64,7 +65,7 @@ export function verdictOf(sight: Sight): Verdict {
 }
 
 function describeBatch({ state, opensAt, closesAt, seal }: BatchStanding, at: string): string {
-  const gap = (time: string): string => duration(Math.abs(Date.parse(time) - Date.parse(at)) / 1000);
+  const gap = (time: string): string => describeSeconds(Math.abs(Date.parse(time) - Date.parse(at)) / 1000);
   if (seal) return `seal ${seal.number}: ${counted(seal.forms, 'form')}, digest ${seal.digest}`;
   if (state === 'scheduled') return `opens in ${gap(opensAt)}`;
   return state === 'open' ? `open, closes in ${gap(closesAt)}` : `closed ${gap(closesAt)} ago, not sealed yet`;
@@ -81,7 +82,7 @@ function cacheRows({ cache, stage }: Verdict): string[][] {
     [
       'Journal',
       backlog.facts
-        ? `${counted(backlog.facts, 'fact')}, the oldest ${duration(backlog.oldestSeconds)} old`
+        ? `${counted(backlog.facts, 'fact')}, the oldest ${describeSeconds(backlog.oldestSeconds)} old`
         : 'drained',
     ],
     ['Web', `${webProcesses} running`],

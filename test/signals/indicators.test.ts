@@ -2,7 +2,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest
 import { LonePostgres } from '../../harness/postgres.ts';
 import { insertFacts } from '../../workloads/database/facts.ts';
 import { QUIET_MS } from '../../workloads/office/indicators/crossing.ts';
-import * as lists from '../../workloads/office/indicators/lists.ts';
+import * as lists from '../../workloads/database/indicators/lists.ts';
 import * as read from '../../workloads/office/indicators/read.ts';
 import { listThresholds, removeThreshold, setThreshold } from '../../workloads/office/indicators/thresholds.ts';
 import { watchThresholds } from '../../workloads/office/indicators/watch.ts';
@@ -152,7 +152,6 @@ test('the desk finds candidates by the start of a number or name, only in its sc
   expect(await find('考生0003')).toEqual(['0003']);
   expect(await find('考生0003', FIRST)).toEqual([]);
   for (const text of ['', ' ', '%', '_001', "' OR true --", '\0']) expect(await find(text)).toEqual([]);
-  expect(numbers(await all(lists.candidatesIn(database, SECOND)))).toEqual(['0003']);
 });
 
 test('a name that Postgres cannot store holds up nothing', async () => {

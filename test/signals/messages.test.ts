@@ -5,9 +5,10 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, tes
 import { LonePostgres } from '../../harness/postgres.ts';
 import { until } from '../../harness/until.ts';
 import { insertFacts, insertJournal } from '../../workloads/database/facts.ts';
+import { retryMessages } from '../../workloads/database/messages/failures.ts';
 import { setThreshold } from '../../workloads/office/indicators/thresholds.ts';
 import { watchThresholds } from '../../workloads/office/indicators/watch.ts';
-import { outbox, retryMessages } from '../../workloads/office/messages/failures.ts';
+import { outbox } from '../../workloads/office/messages/failures.ts';
 import { runMessages } from '../../workloads/office/messages/run.ts';
 import type { Environment } from '../../workloads/process/settings.ts';
 import { startMailServer, startReceiver, type Receiver } from './gateways.ts';
@@ -285,7 +286,7 @@ test('by SMTP, a student is reached through the SMS domain and an administrator 
     {
       to: 'duty@example.test',
       subject: '志愿填报指标提醒',
-      text: expect.stringContaining('本科批的未填报人数为3，高于阈值2'),
+      text: expect.stringContaining('本科批未填报的人数为3，高于阈值2'),
     },
   ]);
 });

@@ -8,8 +8,8 @@ import { ELIGIBLE, NOT_ELIGIBLE, ROSTER, eligibleRecord, packRoster } from '../.
 import { Database } from '../../workloads/database/database.ts';
 import { replaceDocument } from '../../workloads/database/documents.ts';
 import { migrate } from '../../workloads/database/migrate.ts';
-import { Plans } from '../../workloads/office/indicators/bases.ts';
 import { indicatorRound } from '../../workloads/office/indicators/round.ts';
+import { Plans } from '../../workloads/office/plans.ts';
 import type { RosterEntry } from '../../workloads/rules/candidate.ts';
 import type { FormState } from '../../workloads/rules/counting.ts';
 import type { PlanRow } from '../../workloads/rules/plan.ts';

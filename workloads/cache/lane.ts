@@ -32,7 +32,9 @@ export class Lane<Call, Reply> {
 
   async #sendNext(): Promise<void> {
     const batch = this.#waiting.splice(0, MAX_BATCH);
-    const replies = await this.#sendBatch(batch.map(({ call }) => call)).catch((error: Error) => batch.map(() => error));
+    const replies = await this.#sendBatch(batch.map(({ call }) => call)).catch((error: Error) =>
+      batch.map(() => error),
+    );
     batch.forEach(({ resolve, reject }, index) => {
       const reply = replies[index] ?? new CacheUnavailable('no reply');
       if (reply instanceof Error) reject(reply);

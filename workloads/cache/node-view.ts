@@ -42,6 +42,15 @@ function parsePeer(line: string): Peer {
   };
 }
 
+export function parseInfo(text: string): NodeView['info'] {
+  const info: NodeView['info'] = {};
+  for (const line of text.split('\r\n')) {
+    const colon = line.indexOf(':');
+    if (colon > 0) info[line.slice(0, colon)] = line.slice(colon + 1);
+  }
+  return info;
+}
+
 export async function viewNode(redis: Redis, ...extraSections: string[]): Promise<NodeView> {
   const [nodes, ...texts] = await results<[string, string, string]>(
     redis
@@ -50,7 +59,7 @@ export async function viewNode(redis: Redis, ...extraSections: string[]): Promis
       .cluster('INFO')
       .info('server', 'replication', ...extraSections),
   );
-  const info = Object.fromEntries([...texts.join('\n').matchAll(/^(\w+):(.*)$/gm)].map((match) => match.slice(1)));
+  const info = parseInfo(texts.join(''));
   const all = nodes.trim().split('\n').map(parsePeer);
   const self = all.find((peer) => peer.flags.includes('myself')) as Peer;
   return { self, peers: all.filter((peer) => peer !== self), info, term: `${self.epoch}:${info.run_id}` };

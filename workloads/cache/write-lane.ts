@@ -24,7 +24,8 @@ async function sendBatch(redis: Redis, calls: WriteCall[], replicas?: number): P
   );
   const pipeline = redis.pipeline();
   // EVAL, because ioredis would retry an EVALSHA after its WAIT.
-  for (const { script, own } of groups) pipeline.call('EVAL', [SCRIPTS[script], 0, ...batchOf(own.map(({ args }) => args))]);
+  for (const { script, own } of groups)
+    pipeline.call('EVAL', [SCRIPTS[script], 0, ...batchOf(own.map(({ args }) => args))]);
   if (replicas) pipeline.wait(replicas, WAIT_MS);
 
   const results = (await pipeline.exec()) ?? [];

@@ -1,7 +1,6 @@
 import type { Place, Scope } from '../office/indicators/api.ts';
 import type { Database, Queryable } from './database.ts';
-import { LISTED } from './in-scope.ts';
-import { scopeValues } from './indicators/scope.ts';
+import { LISTED, scopeValues } from './indicators/scope.ts';
 import { streamRows } from './stream.ts';
 
 export interface StoredSlip {
@@ -11,7 +10,7 @@ export interface StoredSlip {
   password: string;
 }
 
-export const SLIP_DAYS = 7;
+const SLIP_DAYS = 7;
 
 /** A chosen password changes the record's state, so a slip that was used, or replaced, no longer matches. */
 const VALID_SLIPS = `slips JOIN ${LISTED} USING (candidate) WHERE initial = (

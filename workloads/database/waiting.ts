@@ -1,8 +1,7 @@
 import { formRecord } from '../cache/records/form.ts';
 import type { ListedCandidate, Scope } from '../office/indicators/api.ts';
 import type { Database } from './database.ts';
-import { LISTED } from './in-scope.ts';
-import { scopeValues } from './indicators/scope.ts';
+import { LISTED, scopeValues } from './indicators/scope.ts';
 import { streamRows } from './stream.ts';
 
 export interface Waiter extends ListedCandidate {

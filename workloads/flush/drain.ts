@@ -1,6 +1,7 @@
 import type { Redis } from 'ioredis';
 import { Counter } from 'prom-client';
 import type { CacheNode } from '../cache/cache-node.ts';
+import { parseInfo } from '../cache/node-view.ts';
 import { journalLength, noteDrained, readJournal, trimJournal, type PartitionState } from '../cache/partition.ts';
 import { oldestUnarchived } from '../database/archive.ts';
 import { insertFacts, insertJournal } from '../database/facts.ts';
@@ -34,10 +35,8 @@ export async function trim({ database }: Flush, redis: Redis, states: readonly P
   const lengths = await Promise.all(states.map(({ partition }) => journalLength(redis, partition)));
   const kept = states.filter((state, index) => (lengths[index] ?? 0) > state.backlog);
   if (kept.length === 0) return;
-  const [unarchived, memory] = await Promise.all([oldestUnarchived(database), redis.info('memory')]);
-  const [used = 0, max = 0] = ['used_memory', 'maxmemory'].map((name) =>
-    Number(memory.split(`\n${name}:`)[1]?.split('\r')[0]),
-  );
+  const [unarchived, memory] = await Promise.all([oldestUnarchived(database), redis.info('memory').then(parseInfo)]);
+  const [used, max] = [Number(memory.used_memory), Number(memory.maxmemory)];
   const keepAfter = used > KEEP_BELOW_MEMORY * max ? Infinity : Date.now() * 1000 - KEEP_MICROS;
   await Promise.all(
     kept.map(({ partition, drained }) => {

@@ -1,12 +1,12 @@
 import { RULES, sealName } from '../cache/documents.ts';
 import { PARTITIONS } from '../cache/keys.ts';
 import { closeWindow } from '../cache/partition.ts';
+import { caughtUp } from '../database/caught-up.ts';
 import { countedForms, latestTimes } from '../database/counted-forms.ts';
 import { latestContent, replaceDocument } from '../database/documents.ts';
 import { closeRequests, openRequests } from '../database/requests.ts';
 import { FormsDigest } from '../files/digest.ts';
 import { isSealed, type BatchRules, type Seal, type SeasonRules } from '../rules/season.ts';
-import { caughtUp } from './caught-up.ts';
 import type { Flush } from './context.ts';
 import { mergeDocuments } from './documents.ts';
 import { mergePartition } from './merge.ts';

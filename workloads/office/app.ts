@@ -1,5 +1,6 @@
 import cookieParser from 'cookie-parser';
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
+import { addressOf } from '../process/address.ts';
 import { isCrossSite, requireTls, securityHeaders } from '../process/http.ts';
 import type { Log } from '../process/log.ts';
 import { servePage } from '../process/page.ts';
@@ -37,7 +38,7 @@ async function admit(open: OpenCall, { permit, method, path }: Route): Promise<C
 
 function serve(office: Console, route: Route | OpenRoute): RequestHandler<Record<string, string>> {
   return async (request, response) => {
-    const address = (request.ip ?? '').replace(/^::ffff:/, '').slice(0, 45);
+    const address = addressOf(request);
     const open = { office, request, response, actor: { address, agent: request.get('User-Agent')?.slice(0, 256) } };
     const body = await (route.permit === 'anyone' ? route.handle(open) : route.handle(await admit(open, route)));
     if (!response.headersSent) response.json(body ?? {});

@@ -3,8 +3,8 @@ import pLimit from 'p-limit';
 import type { Cache } from '../cache/cache.ts';
 import { unpackVersion } from '../cache/fact.ts';
 import { candidateKey, partitionOf } from '../cache/keys.ts';
+import { servingPartitions } from '../cache/serving.ts';
 import { transact, type Transaction } from '../cache/transact.ts';
-import { servingPartitions } from '../flush/caught-up.ts';
 import { keepTrying } from '../process/keep-trying.ts';
 
 /** Long enough to sit out a failover. */

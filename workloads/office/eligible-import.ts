@@ -1,8 +1,8 @@
 import { newOperation } from '../cache/fact.ts';
 import { ELIGIBLE, NOT_ELIGIBLE, ROSTER, eligibleRecord } from '../cache/records/roster.ts';
 import type { Decision } from '../cache/transact.ts';
+import { caughtUp } from '../database/caught-up.ts';
 import { candidatesInState } from '../database/facts.ts';
-import { caughtUp } from '../flush/caught-up.ts';
 import { chunks } from '../process/chunks.ts';
 import { UserError } from '../process/user-error.ts';
 import { peekStates, transactAll } from './bulk.ts';

@@ -2,16 +2,17 @@ import { createHash } from 'node:crypto';
 import { PassThrough, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { planName } from '../cache/documents.ts';
+import { caughtUp } from '../database/caught-up.ts';
 import { countedForms } from '../database/counted-forms.ts';
 import { latestContent } from '../database/documents.ts';
 import { FormsDigest } from '../files/digest.ts';
 import { writeDifference } from '../files/export/difference.ts';
-import { beijingTime, writeExport, type Export } from '../files/export/write.ts';
-import { caughtUp } from '../flush/caught-up.ts';
+import { writeExport, type Export } from '../files/export/write.ts';
 import { keepTrying } from '../process/keep-trying.ts';
 import { UserError } from '../process/user-error.ts';
 import { indexPlan, type PlanRow } from '../rules/plan.ts';
 import { isSealed, type BatchRules, type Seal } from '../rules/season.ts';
+import { beijingTime } from '../rules/time.ts';
 import type { ExportRequest, Manifest } from './api.ts';
 import { batchNamed, currentRules, type Office, type Progress } from './context.ts';
 import type { Scope } from './indicators/api.ts';
@@ -76,12 +77,10 @@ function statusOf(seal: Seal | undefined, current: Seal | undefined, rehearsal: 
   return `${rehearsal ? '模拟演练，不作为录取依据；' : ''}${sealed ?? '临时（未封存）'}`;
 }
 
-const timeText = (time: number): string => beijingTime(new Date(time).toISOString());
-
 function noteOf(seal: Seal | undefined): Manifest['seal'] {
   if (!seal) return null;
   const { number, forms, digest } = seal;
-  return { number, forms, digest, closesAt: timeText(seal.closesAt), sealedAt: timeText(seal.sealedAt) };
+  return { number, forms, digest, closesAt: beijingTime(seal.closesAt), sealedAt: beijingTime(seal.sealedAt) };
 }
 
 /** Has `write` fill and end `out`, and measures the bytes on their way. */
@@ -136,7 +135,7 @@ export async function exportBatch(
   return {
     ...{ season: rules.name, batch: batch.name, batchTitle: batch.title, status, rehearsal, scope },
     ...{ seal: noteOf(seal), since: noteOf(since), digest: null, ...written, file: { format, ...file } },
-    ...{ exportedAt: timeText(Date.now()), exportedBy: actor.staff ?? null },
+    ...{ exportedAt: beijingTime(Date.now()), exportedBy: actor.staff ?? null },
   };
 }
 

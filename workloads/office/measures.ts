@@ -1,4 +1,4 @@
-// What the console calls the parts of a threshold.
+// What the console and the alerts call the parts of a threshold.
 import type { Measure } from './indicators/api.ts';
 
 export const MEASURES: Record<Measure, string> = {

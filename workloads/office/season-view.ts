@@ -1,7 +1,7 @@
 import { planName } from '../cache/documents.ts';
+import { servingPartitions } from '../cache/serving.ts';
 import { pendingApprovals } from '../database/approvals.ts';
 import { latestDocumentTimes } from '../database/documents.ts';
-import { servingPartitions } from '../flush/caught-up.ts';
 import { isSealed } from '../rules/season.ts';
 import type { SeasonView } from './api.ts';
 import { currentRules, type Office } from './context.ts';

@@ -2,8 +2,8 @@
 import { newOperation } from '../cache/fact.ts';
 import { PASSWORD, SESSION, hashInitialPassword, newInitialPassword, packPassword } from '../cache/records/access.ts';
 import type { Decision, Records } from '../cache/transact.ts';
+import { caughtUp } from '../database/caught-up.ts';
 import { insertSlips, isRosterPending, neverSignedIn, validSlips, type StoredSlip } from '../database/slips.ts';
-import { caughtUp } from '../flush/caught-up.ts';
 import { keepTrying } from '../process/keep-trying.ts';
 import { UserError } from '../process/user-error.ts';
 import type { Slip } from './api.ts';

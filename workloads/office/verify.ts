@@ -1,8 +1,6 @@
-import { documentTimes } from '../cache/documents.ts';
 import type { Fact } from '../cache/fact.ts';
 import { PARTITIONS } from '../cache/keys.ts';
-import { latestDocumentTimes } from '../database/documents.ts';
-import { caughtUp } from '../flush/caught-up.ts';
+import { caughtUp, differingDocument } from '../database/caught-up.ts';
 import { compareCandidates, comparePartition } from '../flush/compare.ts';
 import { keepTrying } from '../process/keep-trying.ts';
 import { UserError } from '../process/user-error.ts';
@@ -16,12 +14,8 @@ export interface Verification {
 }
 
 async function verifyDocuments({ cache, database }: Office): Promise<void> {
-  const stored = await latestDocumentTimes(database);
-  for (const shard of cache.primaries) {
-    const cached = await documentTimes(shard);
-    const name = [...stored.keys(), ...cached.keys()].find((each) => stored.get(each) !== cached.get(each));
-    if (name) throw new UserError(`The cache and Postgres differ on ${name}.`);
-  }
+  const name = await differingDocument(cache, database);
+  if (name) throw new UserError(`The cache and Postgres differ on ${name}.`);
 }
 
 /** Compares every record in the cache with its latest fact in Postgres. It changes nothing, and saves may go on. */

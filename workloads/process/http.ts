@@ -53,7 +53,10 @@ function classesFor(app: Express): ServerOptions {
 /** Serves until the signal, then lets the requests in flight finish. */
 export async function serveUntil(stop: AbortSignal, app: Express, requestTimeout = 30_000): Promise<void> {
   // Longer than proxies keep idle connections, so that they never reuse one that is closing.
-  const server = createServer({ keepAliveTimeout: 125_000, requestTimeout, headersTimeout: 20_000, ...classesFor(app) }, app);
+  const server = createServer(
+    { keepAliveTimeout: 125_000, requestTimeout, headersTimeout: 20_000, ...classesFor(app) },
+    app,
+  );
   await once(
     server.listen({ port: setting('ZHIYUAN_PORT'), host: setting('ZHIYUAN_HOST'), backlog: 4096 }),
     'listening',

@@ -28,3 +28,10 @@ export interface RosterEntry extends Profile {
   highSchool?: string;
   phone?: string;
 }
+
+export const isFirstSubject = (name: unknown): name is '物理' | '历史' => name === '物理' || name === '历史';
+
+/** The 11 digits of a mainland mobile number, however it was typed. */
+export function mobileNumberIn(text: string): string | undefined {
+  return /^(?:\+?86|0086)?(1\d{10})$/.exec(text.normalize('NFKC').replace(/[\s()-]/g, ''))?.[1];
+}

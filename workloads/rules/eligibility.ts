@@ -1,4 +1,4 @@
-import type { Profile, Subject } from './candidate.ts';
+import { isFirstSubject, type Profile, type Subject } from './candidate.ts';
 import { isOnTrack, type PlanRow, type Requirement } from './plan.ts';
 import type { ScoreLine } from './season.ts';
 
@@ -13,7 +13,6 @@ type Rule = (row: PlanRow, profile: Profile) => Obstacle | undefined;
 
 const block = (code: string, reason: string): Obstacle => ({ code, blocks: true, reason });
 const warn = (code: string, reason: string): Obstacle => ({ code, blocks: false, reason });
-const isFirstSubject = (name: string | undefined): boolean => name === '物理' || name === '历史';
 
 export function describeTrack(track: string): string {
   return isFirstSubject(track) ? `首选${track}` : track;

@@ -1,4 +1,4 @@
-export const PASSWORD_LENGTH = { min: 8, max: 128 };
+const PASSWORD_LENGTH = { min: 8, max: 128 };
 
 /** What people build guessable passwords from. Longer words come first, so that they match before their parts. */
 const COMMON = new RegExp(

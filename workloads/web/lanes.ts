@@ -5,12 +5,12 @@ import { Problem } from './problem.ts';
 export type Lane = 'saves' | 'reads' | 'signIns';
 
 /** Requests that may be inside at once. Beyond that they are shed before their bodies are read. */
-export const LANE_LIMITS: Record<Lane, number> = { saves: 3000, reads: 1500, signIns: 1000 };
+const LANE_LIMITS: Record<Lane, number> = { saves: 3000, reads: 1500, signIns: 1000 };
 
 /** Reads and sign-ins let in per turn of the event loop. Saves lengthen the turns, and so take their share first. */
 const PER_TURN = { reads: 16, signIns: 8 };
 
-export function laneOf({ method, path }: Pick<Request, 'method' | 'path'>): Lane {
+function laneOf({ method, path }: Pick<Request, 'method' | 'path'>): Lane {
   if (method === 'GET' || method === 'HEAD') return 'reads';
   return path.startsWith('/api/batches/') || path === '/api/password' ? 'saves' : 'signIns';
 }

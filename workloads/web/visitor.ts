@@ -1,21 +1,10 @@
 import Bowser from 'bowser';
 import type { Request } from 'express';
-import ipaddr from 'ipaddr.js';
 import type { Origin } from '../cache/fact.ts';
+import { addressOf } from '../process/address.ts';
 
 const MAX_AGENT = 256;
 const NAMES: Record<string, string> = { WeChat: '微信', 'QQ Browser': 'QQ浏览器', 'UC Browser': 'UC浏览器' };
-
-/** Express takes the address from `X-Forwarded-For` only as far as the configured proxies. */
-export function addressOf(request: Request): string {
-  return (request.ip ?? '').replace(/^::ffff:/, '').slice(0, 45);
-}
-
-/** An IPv6 household has a whole /64, so that is its address for throttling. */
-export function networkOf(request: Request): string {
-  const address = addressOf(request);
-  return ipaddr.IPv6.isValid(address) ? ipaddr.IPv6.parse(address).parts.slice(0, 4).join(':') : address;
-}
 
 export function originOf(request: Request): Origin & { address: string } {
   return { by: 'candidate', address: addressOf(request), agent: request.get('User-Agent')?.slice(0, MAX_AGENT) };

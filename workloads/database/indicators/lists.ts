@@ -21,8 +21,15 @@ async function* list<Row>(database: Database, text: string, scope: Scope, ...mor
   for await (const rows of streamRows<Row>(database, text, [...scopeValues(scope), ...more.map(storable)])) yield* rows;
 }
 
-export function candidatesIn(database: Database, scope: Scope): AsyncGenerator<ListedCandidate> {
-  return list(database, `SELECT ${COLUMNS} FROM ${SCOPED} ${ORDER}`, scope);
+/** Those who have a form that counts. */
+export function alreadyFiled(
+  database: Database,
+  scope: Scope,
+  batch: string,
+): AsyncGenerator<ListedCandidate & { confirmed: boolean }> {
+  const text = `SELECT ${COLUMNS}, status = 'confirmed' AS confirmed
+    FROM ${SCOPED} JOIN ${filingIn('$4')} WHERE status IN ('filed', 'confirmed') ${ORDER}`;
+  return list(database, text, scope, batch);
 }
 
 export function notYetFiled(database: Database, scope: Scope, batch: string): AsyncGenerator<UnfiledCandidate> {

@@ -9,3 +9,9 @@ export const IS_PROVINCE = `num_nonnulls($1::text, $2::text, $3::text) = 0`;
 export function scopeValues({ city, county, highSchool }: Scope): (string | null)[] {
   return [city, county, highSchool].map((name) => (name === undefined ? null : storable(name)));
 }
+
+/** A table of the candidates within the scope in $1 to $3, with their places. */
+export const LISTED = `(
+  SELECT candidate, name, phone, city, county, high_school AS "highSchool"
+  FROM candidates JOIN places ON places.id = place AND ${IN_SCOPE}
+) listed`;

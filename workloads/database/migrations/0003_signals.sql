@@ -43,13 +43,6 @@ END $$;
 
 CREATE TRIGGER note_document AFTER INSERT ON documents FOR EACH ROW EXECUTE FUNCTION note_document();
 
--- What was here before the triggers.
-INSERT INTO changes (source, batch, size, candidates, times)
-SELECT split_part(record, ':', 1), split_part(record, ':', 2), count(*), array_agg(candidate), array_agg(time)
-FROM facts GROUP BY record, partition, right(candidate, 1)
-HAVING split_part(record, ':', 1) IN (SELECT source FROM dependencies);
-INSERT INTO changes (source, batch) SELECT 'rules', '' FROM documents LIMIT 1;
-
 -- The rules and the plan by which each batch is counted.
 CREATE TABLE bases (batch text PRIMARY KEY, rules jsonb NOT NULL, plan_time bigint NOT NULL);
 

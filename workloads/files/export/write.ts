@@ -4,6 +4,7 @@ import type { Track } from '../../rules/candidate.ts';
 import type { Choice, CountedForm } from '../../rules/form.ts';
 import { offeredRows, type Plan, type PlanRow } from '../../rules/plan.ts';
 import type { BatchRules } from '../../rules/season.ts';
+import { beijingTime } from '../../rules/time.ts';
 import { FormsDigest } from '../digest.ts';
 import { type Rows, writeCsv } from './csv.ts';
 import { writeXlsx } from './xlsx.ts';
@@ -44,13 +45,9 @@ function majorName(offered: readonly PlanRow[], major: string, track: Track | un
   return [...new Set(names)].join(' / ') || NOT_IN_PLAN;
 }
 
-export function beijingTime(time: string): string {
-  return `${new Date(Date.parse(time) + 8 * 3_600_000).toISOString().slice(0, -1)}+08:00`;
-}
-
 export function formRows(form: ExportedForm, { batch, plan, status }: Omit<Export, 'forms'>): string[][] {
   const places = Array.from({ length: batch.majorsPerChoice }, (_, index) => index);
-  const [revision, savedAt] = [String(form.revision), beijingTime(form.savedAt)];
+  const [revision, savedAt] = [String(form.revision), beijingTime(Date.parse(form.savedAt))];
   const declined = batch.shape === 'Major' ? '' : '否';
   return form.choices.map((choice: Choice, index) => {
     if (choice.majors.length > places.length) {

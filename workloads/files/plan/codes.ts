@@ -6,7 +6,7 @@ import { isNone } from '../terms.ts';
 import type { PlanField } from './format.ts';
 import { type Coded, codedReader } from './fused.ts';
 
-export const CODE_FIELDS = ['院校代码', '专业组代码', '专业代码'] as const;
+const CODE_FIELDS = ['院校代码', '专业组代码', '专业代码'] as const;
 export type CodeField = (typeof CODE_FIELDS)[number];
 
 /** How many characters each kind of code has, where staff have said so. */

@@ -1,4 +1,4 @@
-import { type RosterEntry, type Subject, SUBJECTS, type Track } from '../../rules/candidate.ts';
+import { SUBJECTS, isFirstSubject, type RosterEntry, type Subject, type Track } from '../../rules/candidate.ts';
 import type { Studies } from '../../rules/plan.ts';
 import type { Problem } from '../problem.ts';
 import type { RosterFields } from './fields.ts';
@@ -6,7 +6,6 @@ import type { RosterFields } from './fields.ts';
 type Refused = { problem: Pick<Problem, 'column' | 'message'> };
 
 const refuse = (column: string, message: string): Refused => ({ problem: { column, message } });
-const isFirstSubject = (name: unknown): name is '物理' | '历史' => name === '物理' || name === '历史';
 
 /** Where a row gives subjects but no track. With both 物理 and 历史, or with three others, there is no first subject. */
 function impliedTrack(subjects: Subject[], stored: Track | undefined): Track | undefined {

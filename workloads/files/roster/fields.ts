@@ -1,4 +1,4 @@
-import type { RosterEntry, Subject } from '../../rules/candidate.ts';
+import { mobileNumberIn, type RosterEntry, type Subject } from '../../rules/candidate.ts';
 import { Refusal } from '../problem.ts';
 import type { Entry } from '../table/entry.ts';
 import { compact } from '../table/row.ts';
@@ -29,10 +29,8 @@ const parseScore: Parse<number> = (text) => {
   return digits ? Number(digits) : new Refusal('不是分数。请写 0 到 999 之间的数；没有成绩时请写“无”。');
 };
 
-const parsePhone: Parse<string> = (text) => {
-  const digits = /^(?:\+?86|0086)?(1\d{10})$/.exec(compact(text).replace(/[-()]/g, ''))?.[1];
-  return digits ?? new Refusal('不是 11 位手机号。没有手机时请留空或写“无”。');
-};
+const parsePhone: Parse<string> = (text) =>
+  mobileNumberIn(text) ?? new Refusal('不是 11 位手机号。没有手机时请留空或写“无”。');
 
 function listOf(names: (item: string) => string[]): Parse<string[]> {
   return (text) => [

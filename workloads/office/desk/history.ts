@@ -4,9 +4,9 @@ import { PASSWORD, SESSION, WAITING, unpackPassword, unpackSession } from '../..
 import { formRecord, lateRecord, refusedRecord, unpackChoices, unpackForm } from '../../cache/records/form.ts';
 import { pendingApprovals } from '../../database/approvals.ts';
 import { searchAudit } from '../../database/audit.ts';
+import { caughtUp } from '../../database/caught-up.ts';
 import type { Queryable } from '../../database/database.ts';
 import { factsOf } from '../../database/history.ts';
-import { caughtUp } from '../../flush/caught-up.ts';
 import { countedVersion, type StoredForm } from '../../rules/counting.ts';
 import type { BatchRules } from '../../rules/season.ts';
 import type { AttemptView, CandidateView, FormHistory, Trace, VersionView } from '../api.ts';

@@ -1,16 +1,14 @@
-import { planName } from '../../cache/documents.ts';
 import { formRecord, unpackChoices, unpackForm } from '../../cache/records/form.ts';
 import { ROSTER, unpackRoster } from '../../cache/records/roster.ts';
 import type { Database, Queryable } from '../../database/database.ts';
-import { latestContent, latestDocumentTimes } from '../../database/documents.ts';
 import { factAt, factsOf, factsWithReceipt } from '../../database/history.ts';
+import { candidateInScope, findCandidates } from '../../database/indicators/lists.ts';
 import type { RosterEntry } from '../../rules/candidate.ts';
 import { checkForm, normalizeCode } from '../../rules/check.ts';
-import { findMajor, indexPlan, offeredRows, type Plan, type PlanRow } from '../../rules/plan.ts';
+import { findMajor, offeredRows, type Plan } from '../../rules/plan.ts';
 import type { BatchRules } from '../../rules/season.ts';
 import type { Found, NamedChoice } from '../api.ts';
 import type { Scope } from '../indicators/api.ts';
-import { candidateInScope, findCandidates } from '../indicators/lists.ts';
 import { Rejection } from '../rejection.ts';
 import { covers } from '../staff/roles.ts';
 
@@ -25,7 +23,7 @@ export async function candidateWithin(database: Queryable, scope: Scope, candida
 }
 
 /** A receipt as it is printed, from one as people read it out: without hyphens, or with O for 0 and I or L for 1. */
-export function receiptIn(text: string): string | undefined {
+function receiptIn(text: string): string | undefined {
   const letters = normalizeCode(text)
     .replace(/[-‐–—]/g, '')
     .replace(/O/g, '0')
@@ -43,20 +41,6 @@ export async function find(database: Database, scope: Scope, text: string): Prom
     if (listed) found.push({ ...listed, receipt: { batch, revision: unpackForm(fact).revision, time: fact.time } });
   }
   return [...found, ...(await findCandidates(database, scope, text))];
-}
-
-/** A large plan takes a while to unpack, so each is kept until it is replaced. */
-export class Plans {
-  readonly #held = new Map<string, { time?: number; plan: Plan }>();
-
-  async of(database: Queryable, batch: string): Promise<Plan> {
-    const time = (await latestDocumentTimes(database)).get(planName(batch));
-    const held = this.#held.get(batch);
-    if (held && held.time === time) return held.plan;
-    const plan = indexPlan((await latestContent<PlanRow[]>(database, planName(batch))) ?? []);
-    this.#held.set(batch, { time, plan });
-    return plan;
-  }
 }
 
 /** The choices of a version or of an attempt, named and checked by today's plan. */

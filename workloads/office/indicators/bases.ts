@@ -1,31 +1,15 @@
 // New rules and plans, as inputs of the indicators.
 import { isDeepStrictEqual } from 'node:util';
-import { RULES, contentOf, planName } from '../../cache/documents.ts';
+import { RULES, planName } from '../../cache/documents.ts';
 import type { Queryable } from '../../database/database.ts';
-import { latestContent, latestDocument, latestDocumentTimes } from '../../database/documents.ts';
+import { latestContent, latestDocumentTimes } from '../../database/documents.ts';
 import { storeBases, storeSeats, storedBases, type Basis } from '../../database/indicators/bases.ts';
 import { indicatorsOf, noteAllFilings } from '../../database/indicators/changes.ts';
-import { indexPlan, type Plan, type PlanRow } from '../../rules/plan.ts';
 import type { SeasonRules } from '../../rules/season.ts';
+import type { Plans } from '../plans.ts';
 import type { Indicator } from './filing.ts';
 
 const JUDGED_BY = ['shape', 'choices', 'majorsPerChoice', 'counts', 'supplementary', 'scoreLines'] as const;
-
-/** Each batch's plan, read once for each version. */
-export class Plans {
-  readonly #held = new Map<string, { time: number; plan: Plan }>();
-
-  async of(database: Queryable, { rules, planTime }: Basis): Promise<Plan | undefined> {
-    if (planTime === 0) return undefined;
-    if (this.#held.get(rules.name)?.time !== planTime) {
-      // One that is newer still will do: its own note is waiting.
-      const document = await latestDocument(database, planName(rules.name));
-      if (document)
-        this.#held.set(rules.name, { time: document.time, plan: indexPlan(contentOf<PlanRow[]>(document)) });
-    }
-    return this.#held.get(rules.name)?.plan;
-  }
-}
 
 /** Moving a deadline in the last hour, for one, must not have every form judged again. */
 function changedSources(before: Basis | undefined, after: Basis): ('rules' | 'plan')[] {
@@ -45,7 +29,7 @@ export async function adoptDocuments(client: Queryable, plans: Plans): Promise<v
     for (const source of changedSources(before.get(batch), basis)) {
       await noteAllFilings(client, source, batch);
       if ((await indicatorsOf<Indicator>(client, source)).includes('seats'))
-        await storeSeats(client, batch, (await plans.of(client, basis)) ?? new Map());
+        await storeSeats(client, batch, (await plans.since(client, batch, basis.planTime)) ?? new Map());
     }
   }
 }

@@ -1,7 +1,7 @@
 // What each indicator makes of one candidate's form in one batch.
-import ipaddr from 'ipaddr.js';
 import { unpackChoices } from '../../cache/records/form.ts';
 import type { Filing, Status } from '../../database/indicators/filings.ts';
+import { networkOf } from '../../process/address.ts';
 import type { Profile } from '../../rules/candidate.ts';
 import { checkForm } from '../../rules/check.ts';
 import { countedVersion, type StoredForm } from '../../rules/counting.ts';
@@ -58,12 +58,6 @@ function problemsOf({ batch, plan, profile, form }: Inputs): string[] {
   const counted = countedVersion(batch, form)?.choices ?? form.choices;
   const confirmed = counted === form.choices ? [] : errorsIn(counted, '已确认版本的');
   return [...confirmed, ...errorsIn(form.choices, '')].slice(0, MAX_PROBLEMS);
-}
-
-/** One IPv6 computer may use any address of its /64. */
-function networkOf(address: string): string {
-  if (!address.includes(':') || !ipaddr.IPv6.isValid(address)) return address;
-  return `${new ipaddr.IPv6([...ipaddr.IPv6.parse(address).parts.slice(0, 4), 0, 0, 0, 0]).toRFC5952String()}/64`;
 }
 
 function withSaves({ saves }: Inputs, { minutes }: Filing): Filing['minutes'] {

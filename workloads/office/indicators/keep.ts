@@ -1,7 +1,7 @@
 import type { Database } from '../../database/database.ts';
 import type { Log } from '../../process/log.ts';
 import { repeat } from '../../process/repeat.ts';
-import { Plans } from './bases.ts';
+import { Plans } from '../plans.ts';
 import { indicatorRound } from './round.ts';
 
 /** Long enough for changes to gather into a set that is worth a round. */

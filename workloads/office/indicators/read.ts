@@ -11,13 +11,13 @@ import {
   type Count,
 } from '../../database/indicators/tallies.ts';
 import type { BatchRules } from '../../rules/season.ts';
+import { LEVELS } from '../staff/roles.ts';
 import type { BatchProgress, Counts, Freshness, MinuteSaves, PlaceProgress, Scope, SharedAddress } from './api.ts';
 
 export { placesWithCandidates as places, schoolDemand as firstChoices } from '../../database/indicators/tallies.ts';
 
 const MINUTE = 60_000;
 const MAX_MINUTES = 14 * 24 * 60;
-const LEVELS = ['city', 'county', 'highSchool'] as const;
 
 function countsOf({ name, supplementary }: BatchRules, rows: readonly Omit<Count, 'place'>[]): Counts {
   const total = (batch: string, ...subjects: string[]): number =>

@@ -10,9 +10,10 @@ import { oldestChange, takeChanges, takeDocumentChanges } from '../../database/i
 import { filingsOf, placesOf, storeCandidates, storeFilings, type Filing } from '../../database/indicators/filings.ts';
 import { addToTally } from '../../database/indicators/tallies.ts';
 import { chunks } from '../../process/chunks.ts';
+import type { Plans } from '../plans.ts';
 import { EVERY_BATCH, affectedBy, notedFacts, type Affected, type Work } from './affected.ts';
 import type { ListedCandidate } from './api.ts';
-import { adoptDocuments, type Plans } from './bases.ts';
+import { adoptDocuments } from './bases.ts';
 import { Difference } from './difference.ts';
 import { emptyFiling, recompute, type Indicator, type Inputs } from './filing.ts';
 
@@ -54,7 +55,10 @@ async function judgesFor(
   const judges = new Map<string, Pick<Inputs, 'batch' | 'plan'>>();
   for (const [name, basis] of await storedBases(client)) {
     const checks = jobs.some(({ filing, indicators }) => filing.batch === name && indicators.has('broken'));
-    judges.set(name, { batch: basis.rules, plan: checks ? await plans.of(client, basis) : undefined });
+    judges.set(name, {
+      batch: basis.rules,
+      plan: checks ? await plans.since(client, name, basis.planTime) : undefined,
+    });
   }
   return judges;
 }

@@ -1,10 +1,8 @@
 // A database that is being refilled shows candidates without their forms. Nobody may be told anything on its word.
-import { documentTimes } from '../../cache/documents.ts';
 import { lastSegment } from '../../database/archive.ts';
-import { latestDocumentTimes } from '../../database/documents.ts';
+import { caughtUp, differingDocument } from '../../database/caught-up.ts';
 import { waitingChanges } from '../../database/indicators/changes.ts';
 import { listArchive } from '../../files/archive/segment.ts';
-import { caughtUp } from '../../flush/caught-up.ts';
 import { keepTrying } from '../../process/keep-trying.ts';
 import type { Office } from '../context.ts';
 
@@ -36,7 +34,7 @@ export class Settling {
     await caughtUp(cache, database, PATIENCE_MS);
     await keepTrying(PATIENCE_MS, async () => {
       if ((await lastSegment(database)) < archive.last) throw new Error('Postgres is behind the archive');
-      await this.#sameDocuments();
+      if (await differingDocument(cache, database)) throw new Error('the cache and Postgres hold different documents');
     });
     const goal = (await waitingChanges(database))?.last ?? 0;
     await keepTrying(PATIENCE_MS, async () => {
@@ -44,13 +42,5 @@ export class Settling {
       if (oldest <= goal) throw new Error('the indicators are catching up');
     });
     if (performance.now() - this.#historyAt < LULL_MS) throw new Error('older facts are still coming in');
-  }
-
-  async #sameDocuments(): Promise<void> {
-    const stored = await latestDocumentTimes(this.#office.database);
-    for (const cached of await Promise.all(this.#office.cache.primaries.map(documentTimes))) {
-      if ([...stored.keys(), ...cached.keys()].some((name) => stored.get(name) !== cached.get(name)))
-        throw new Error('the cache and Postgres hold different documents');
-    }
   }
 }

@@ -1,5 +1,6 @@
 // The console's imports: the commands' own steps, with a report in place of their text.
 import type { Readable } from 'node:stream';
+import { caughtUp } from '../../database/caught-up.ts';
 import { describeChange, describeQualifications } from '../../files/plan/describe.ts';
 import { PLAN_FORMAT } from '../../files/plan/format.ts';
 import { planFigures, readPlan } from '../../files/plan/read.ts';
@@ -7,7 +8,6 @@ import type { Problem } from '../../files/problem.ts';
 import { ELIGIBLE_FORMAT, ROSTER_FORMAT } from '../../files/roster/format.ts';
 import { readEligible } from '../../files/roster/read.ts';
 import type { ColumnUse } from '../../files/table/header.ts';
-import { caughtUp } from '../../flush/caught-up.ts';
 import type { ImportReport, ImportRequest } from '../api.ts';
 import { currentRules, type Office, type Progress } from '../context.ts';
 import { applyEligible, previewEligible } from '../eligible-import.ts';

@@ -5,8 +5,6 @@ import type { Scope } from '../indicators/api.ts';
 import type { Outbox } from './api.ts';
 import { masked } from './recipient.ts';
 
-export { retryMessages } from '../../database/messages/failures.ts';
-
 export async function outbox(
   database: Queryable,
   scope: Scope,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { mobileNumberIn } from '../../rules/candidate.ts';
 
 export const isEmail = (recipient: string): boolean => recipient.includes('@');
 
@@ -6,7 +7,7 @@ export const isEmail = (recipient: string): boolean => recipient.includes('@');
 export function recipientOf(text: string): string | undefined {
   const plain = text.normalize('NFKC').trim();
   if (isEmail(plain)) return z.email().safeParse(plain).data;
-  return /^(?:\+?86|0086)?(1\d{10})$/.exec(plain.replace(/[\s()-]/g, ''))?.[1];
+  return mobileNumberIn(plain);
 }
 
 export function masked(recipient: string): string {

@@ -5,8 +5,10 @@ import { formRecord, unpackForm } from '../../cache/records/form.ts';
 import type { FoundFact } from '../../database/fact-lookup.ts';
 import type { StoredForm } from '../../rules/counting.ts';
 import type { BatchRules, SeasonRules } from '../../rules/season.ts';
-import type { Measure, Threshold, UnfiledCandidate } from '../indicators/api.ts';
+import { beijingTime } from '../../rules/time.ts';
+import type { Threshold, UnfiledCandidate } from '../indicators/api.ts';
 import type { Crossing } from '../indicators/crossing.ts';
+import { DIRECTIONS, MEASURES } from '../measures.ts';
 import type { MessageKind } from './api.ts';
 
 export interface Text {
@@ -17,19 +19,8 @@ export interface Text {
 const NOT_YOU = '如非本人操作，请立即联系县（区）招办。';
 const NOT_ASKED = '如非本人申请，请立即联系县（区）招办。';
 
-const MEASURE_NAMES: Record<Measure, string> = {
-  savesPerMinute: '每分钟保存次数',
-  notFiled: '未填报人数',
-  broken: '不再符合计划或名单的志愿份数',
-  sharedAddress: '同一网络地址的考生人数',
-  firstChoicesPerSeat: '院校第一志愿人数与计划数之比',
-};
-
-const BEIJING_OFFSET_MS = 8 * 3_600_000;
-
 function clock(ms: number): string {
-  const there = new Date(ms + BEIJING_OFFSET_MS);
-  return `${there.getUTCMonth() + 1}月${there.getUTCDate()}日${there.toISOString().slice(11, 16)}`;
+  return beijingTime(ms).replace(/^\d+-0?(\d+)-0?(\d+)T(.{5}).*/, '$1月$2日$3');
 }
 
 function labelled({ rehearsal }: SeasonRules, kind: MessageKind, text: string): Text {
@@ -90,7 +81,7 @@ export function reminderText(
 
 export function alertText(rules: SeasonRules, threshold: Threshold, { at, figure }: Crossing): Text {
   const title = rules.batches.find(({ name }) => name === threshold.batch)?.title ?? threshold.batch;
-  const reading = `${MEASURE_NAMES[threshold.measure]}为${Number(figure.toFixed(2))}`;
-  const beyond = `${threshold.direction === 'above' ? '高于' : '低于'}阈值${threshold.limit}`;
-  return labelled(rules, 'alert', `${rules.title}：${clock(at)}，${title}的${reading}，${beyond}。请登录管理端查看。`);
+  const reading = `${MEASURES[threshold.measure]}为${Number(figure.toFixed(2))}`;
+  const beyond = `${DIRECTIONS[threshold.direction]}阈值${threshold.limit}`;
+  return labelled(rules, 'alert', `${rules.title}：${clock(at)}，${title}${reading}，${beyond}。请登录管理端查看。`);
 }

@@ -3,11 +3,11 @@ import express from 'express';
 import { RULES } from '../../cache/documents.ts';
 import type { Database } from '../../database/database.ts';
 import { latestContent } from '../../database/documents.ts';
-import { beijingTime } from '../../files/export/write.ts';
 import { securityHeaders, serveUntil } from '../../process/http.ts';
 import type { Log } from '../../process/log.ts';
 import { repeat } from '../../process/repeat.ts';
 import type { SeasonRules } from '../../rules/season.ts';
+import { beijingTime } from '../../rules/time.ts';
 import { sealsOf } from '../seals.ts';
 import { erase } from './erase.ts';
 import { readOrder, writeOrder } from './order.ts';
@@ -17,7 +17,7 @@ async function sealLines(database: Database): Promise<string[]> {
   const lines = [rules?.title ?? database.season];
   for (const { name, title } of rules?.batches ?? []) {
     for (const { number, sealedAt, forms, digest } of await sealsOf(database, name)) {
-      const time = beijingTime(new Date(sealedAt).toISOString());
+      const time = beijingTime(sealedAt);
       lines.push(`${title}第 ${number} 次封存：${time}，${forms} 份志愿，摘要 ${digest}`);
     }
   }

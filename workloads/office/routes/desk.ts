@@ -40,7 +40,7 @@ async function viewForm(call: Call, profile: Candidate): Promise<NamedChoice[]> 
   const { database, plans } = call.office;
   const { record, time } = versionShape.parse(call.request.params);
   const batch = await batchOf(call);
-  const context = { batch, profile, plan: await plans.of(database, batch.name) };
+  const context = { batch, profile, plan: await plans.latest(database, batch.name) };
   const { choices, revision } = await choicesAt(database, context, RECORDS[record](batch.name), time);
   const detail =
     record === 'form' ? `第 ${revision} 版` : `第 ${revision} 次${record === 'late' ? '截止后' : '被拒绝'}的提交`;

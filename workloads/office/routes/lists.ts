@@ -1,17 +1,15 @@
 // Lists of candidates. Each shows its start in the page, and downloads whole.
 import { z } from 'zod';
 import { RULES } from '../../cache/documents.ts';
-import { isoTime } from '../../cache/fact.ts';
 import { unpackForm } from '../../cache/records/form.ts';
-import { alreadyFiled } from '../../database/filed.ts';
 import { allContents } from '../../database/history.ts';
+import { alreadyFiled, brokenForms, candidatesFromAddress, notYetFiled } from '../../database/indicators/lists.ts';
 import { waitersAt } from '../../database/waiting.ts';
-import { beijingTime } from '../../files/export/write.ts';
 import { countedVersion } from '../../rules/counting.ts';
 import type { BatchRules, SeasonRules } from '../../rules/season.ts';
+import { beijingTime } from '../../rules/time.ts';
 import type { ListView } from '../api.ts';
 import type { ListedCandidate } from '../indicators/api.ts';
-import { brokenForms, candidatesFromAddress, notYetFiled } from '../indicators/lists.ts';
 import { audit } from '../staff/audit.ts';
 import { PERMITS, may, scopeName, type Permit } from '../staff/roles.ts';
 import { download, formatShape, type Table } from './download.ts';
@@ -22,7 +20,10 @@ type List = (call: Call, batch: BatchRules) => Table | Promise<Table>;
 const SHOWN = 200;
 const REASONS = { nothing: '没有保存过', unconfirmed: '已保存，未确认', withdrawn: '已撤回' };
 
-const clock = (factTime: number): string => beijingTime(isoTime(factTime)).slice(0, 19).replace('T', ' ');
+const clock = (factTime: number): string =>
+  beijingTime(factTime / 1000)
+    .slice(0, 19)
+    .replace('T', ' ');
 
 function tableOf<Listed extends ListedCandidate>(
   title: string,

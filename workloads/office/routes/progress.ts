@@ -1,10 +1,11 @@
 // The season, its indicators and its messages. All of it is read from stored results.
 import { z } from 'zod';
+import { retryMessages } from '../../database/messages/failures.ts';
 import type { BatchRules } from '../../rules/season.ts';
 import type { ProgressView, SeasonView } from '../api.ts';
 import { batchNamed } from '../context.ts';
 import * as indicators from '../indicators/read.ts';
-import { outbox, retryMessages } from '../messages/failures.ts';
+import { outbox } from '../messages/failures.ts';
 import { audit } from '../staff/audit.ts';
 import { LEVELS, PERMITS, depthOf, may, scopeName } from '../staff/roles.ts';
 import { line, type Call, type Route } from './route.ts';

@@ -1,7 +1,7 @@
-import { hash, verify } from '@node-rs/argon2';
 import { newInitialPassword } from '../../cache/records/access.ts';
 import type { Database } from '../../database/database.ts';
 import * as stored from '../../database/staff.ts';
+import { matchesHash, slowHash } from '../../process/slow-hash.ts';
 import { UserError } from '../../process/user-error.ts';
 import type { Account } from '../api.ts';
 import { COMMAND, audit, type Actor } from './audit.ts';
@@ -10,16 +10,6 @@ import { ROLES, misfit, scopeName } from './roles.ts';
 export const FIRST_ADMINISTRATOR = 'admin';
 
 export type AccountRequest = Omit<Account, 'stage'>;
-
-/** argon2id, at OWASP's recommended minimum. */
-export function hashPassword(password: string): Promise<string> {
-  return hash(password.normalize('NFKC'), { memoryCost: 19_456, timeCost: 2, parallelism: 1 });
-}
-
-/** Takes as long without an account as with one. */
-export function isPassword(row: stored.StaffRow | undefined, password: string): Promise<boolean> {
-  return row ? verify(row.password, password.normalize('NFKC')) : hashPassword(password).then(() => false);
-}
 
 export function accountOf({ name, fullName, role, scope, disabled, mustChange, totp }: stored.StaffRow): Account {
   return { name, fullName, role, scope, disabled, stage: mustChange ? 'password' : totp ? 'ready' : 'totp' };
@@ -33,7 +23,7 @@ function describe(account: AccountRequest): string {
 }
 
 async function add(database: Database, actor: Actor, account: AccountRequest, password: string): Promise<void> {
-  const [detail, hashed] = [describe(account), await hashPassword(password)];
+  const [detail, hashed] = [describe(account), await slowHash(password)];
   await database.transaction(async (client) => {
     if (!(await stored.insertStaff(client, account, hashed))) throw new UserError(`已经有账号 ${account.name} 了。`);
     await audit(client, actor, { action: 'staffCreate', detail });
@@ -54,7 +44,7 @@ export async function ensureAdministrator(database: Database, password: string):
 }
 
 export async function isFirstPassword(database: Database, password: string): Promise<boolean> {
-  return isPassword(await stored.staffNamed(database, FIRST_ADMINISTRATOR), password);
+  return matchesHash((await stored.staffNamed(database, FIRST_ADMINISTRATOR))?.password, password);
 }
 
 /** Nobody changes their own standing, so an administrator always remains. */
@@ -74,7 +64,7 @@ export async function updateAccount(database: Database, actor: Actor, account: A
 /** For a lost password or second factor. Enables the account, and returns the password for its next sign-in. */
 export async function resetAccount(database: Database, actor: Actor, name: string, reason: string): Promise<string> {
   const password = newInitialPassword();
-  const fresh = { password: await hashPassword(password), mustChange: true, totp: null, disabled: false };
+  const fresh = { password: await slowHash(password), mustChange: true, totp: null, disabled: false };
   await database.transaction(async (client) => {
     if (!(await stored.updateStaff(client, name, fresh))) {
       const administrators = (await stored.allStaff(client)).filter(({ role }) => role === 'admin');

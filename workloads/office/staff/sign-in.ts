@@ -3,12 +3,12 @@ import { Secret, TOTP } from 'otpauth';
 import pLimit from 'p-limit';
 import type { Queryable } from '../../database/database.ts';
 import * as stored from '../../database/staff.ts';
+import { matchesHash, slowHash } from '../../process/slow-hash.ts';
 import { UserError } from '../../process/user-error.ts';
 import { passwordWeakness } from '../../rules/password.ts';
 import type { Enrolment } from '../api.ts';
 import type { Office } from '../context.ts';
 import { Rejection } from '../rejection.ts';
-import { hashPassword, isPassword } from './accounts.ts';
 import { audit, type Actor } from './audit.ts';
 import { decrypt, encrypt } from './cipher.ts';
 import { Guesses } from './guesses.ts';
@@ -91,7 +91,7 @@ export class Gate {
     const weakness =
       next.normalize('NFKC') === current.normalize('NFKC') ? '新密码不能与现在的密码相同' : passwordWeakness(next, '');
     if (weakness) throw new UserError(`${weakness}。`);
-    await this.#secure(visitor, 'passwordChange', { password: await hashPassword(next), mustChange: false });
+    await this.#secure(visitor, 'passwordChange', { password: await slowHash(next), mustChange: false });
   }
 
   /** The key comes from the session, so it stays the same until it is confirmed, and no other session sees it. */
@@ -133,7 +133,7 @@ export class Gate {
 
   #isPassword(row: stored.StaffRow | undefined, password: string): Promise<boolean> {
     if (this.#hashing.pendingCount > MAX_WAITING) throw new Rejection('unavailable', '登录的人太多，请稍后再试。');
-    return this.#hashing(() => isPassword(row, password));
+    return this.#hashing(() => matchesHash(row?.password, password));
   }
 
   /** Only someone who knows the password can spend this budget, so strangers cannot lock an account. */

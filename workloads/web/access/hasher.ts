@@ -1,15 +1,12 @@
 import { availableParallelism } from 'node:os';
-import { hash, verify } from '@node-rs/argon2';
 import PQueue from 'p-queue';
+import { matchesHash, slowHash } from '../../process/slow-hash.ts';
 import { Problem } from '../problem.ts';
 
-/** argon2id, at OWASP's recommended minimum. */
-const COST = { memoryCost: 19_456, timeCost: 2, parallelism: 1 };
 const MAX_BACKLOG_SECONDS = 15;
 
 export interface Hashing {
   hash(password: string): Promise<string>;
-  /** Takes as long without a hash as with one, so that timing does not show which candidates exist. */
   verify(hashed: string | undefined, password: string): Promise<boolean>;
 }
 
@@ -32,14 +29,11 @@ export class Hasher {
     if (this.backlogSeconds > MAX_BACKLOG_SECONDS) throw new Problem('unavailable', { retryAfter: 3 });
     const run = <Value>(job: () => Promise<Value>): Promise<Value> =>
       this.#queue.add(() => this.#timed(job), { priority: who === 'known' ? 1 : 0, throwOnTimeout: true });
-    // The same password may be typed in full width on a phone and in half width on a computer.
-    const slowHash = (password: string): Promise<string> => run(() => hash(password.normalize('NFKC'), COST));
     this.#turns++;
     try {
       return await work({
-        hash: slowHash,
-        verify: (hashed, password) =>
-          hashed ? run(() => verify(hashed, password.normalize('NFKC'))) : slowHash(password).then(() => false),
+        hash: (password) => run(() => slowHash(password)),
+        verify: (hashed, password) => run(() => matchesHash(hashed, password)),
       });
     } finally {
       this.#turns--;

@@ -2,10 +2,10 @@ import { timingSafeEqual } from 'node:crypto';
 import type { Request } from 'express';
 import type { Version } from '../../cache/fact.ts';
 import { PASSWORD, hashInitialPassword, unpackPassword, type PasswordState } from '../../cache/records/access.ts';
+import { addressOf, networkOf } from '../../process/address.ts';
 import type { SignInRequest } from '../api.ts';
 import type { Web } from '../context.ts';
 import { Problem } from '../problem.ts';
-import { networkOf } from '../visitor.ts';
 import { deviceToken } from './devices.ts';
 import { GUESSES, guess, noteFailure, strangersBudget, type Budget } from './guesses.ts';
 import { isReturning } from './queueing.ts';
@@ -34,7 +34,7 @@ export async function isSignInPassword(
   if (!stored?.chosen && isSlip(web, candidate, stored, password)) return true;
 
   return web.hasher.turn(isReturning(web, request, candidate) ? 'known' : 'newcomer', async (hashing) => {
-    const network = networkOf(request);
+    const network = networkOf(addressOf(request));
     const device = version && deviceToken(web, request, candidate, version.operation);
     const budgets: Budget[] = [await strangersBudget(web.cache, network)];
     if (device) budgets.unshift([{ name: `device:${device}`, limit: GUESSES }]);

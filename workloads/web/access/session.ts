@@ -1,9 +1,10 @@
 import type { Request, Response } from 'express';
 import { SESSION, packSession, sessionEvents, unpackSession, type SessionEvent } from '../../cache/records/access.ts';
 import { transact, type Records, type Settled, type Transaction } from '../../cache/transact.ts';
+import { addressOf } from '../../process/address.ts';
 import type { Web } from '../context.ts';
 import { Problem } from '../problem.ts';
-import { addressOf, deviceOf } from '../visitor.ts';
+import { deviceOf } from '../visitor.ts';
 
 export const IDLE_MS = 20 * 60_000;
 const RENEW_MS = 15_000;

@@ -35,7 +35,7 @@ export function isFree(form: FormView): boolean {
   return form.revision === 0 || form.problems.length > 0;
 }
 
-export function mayChange(form: FormView): boolean {
+function mayChange(form: FormView): boolean {
   return isFree(form) || form.changesLeft !== 0;
 }
 

@@ -1,21 +1,12 @@
 import type { Cache } from '../cache/cache.ts';
 import { CacheUnavailable } from '../cache/connection.ts';
-import { PARTITIONS } from '../cache/keys.ts';
-import { readPartitions, type PartitionState } from '../cache/partition.ts';
-import type { Queryable } from '../database/database.ts';
-import { flushedTimes } from '../database/facts.ts';
+import { documentTimes } from '../cache/documents.ts';
+import type { PartitionState } from '../cache/partition.ts';
+import { servingPartitions } from '../cache/serving.ts';
+import type { Queryable } from './database.ts';
+import { latestDocumentTimes } from './documents.ts';
+import { flushedTimes } from './facts.ts';
 import { keepTrying } from '../process/keep-trying.ts';
-
-/** The state of all 64 partitions, or CacheUnavailable if one is not serving. */
-export async function servingPartitions(cache: Cache): Promise<PartitionState[]> {
-  const primaries = [...new Set(PARTITIONS.map((partition) => cache.primaryOf(partition)))];
-  const shards = primaries.map(async (node) => {
-    const states = await readPartitions(node.redis, node.partitions);
-    if (states.every((state) => state.mark === node.view?.term)) return states;
-    throw new CacheUnavailable('part of the cache is not loaded yet');
-  });
-  return (await Promise.all(shards)).flat();
-}
 
 /** Waits until Postgres has every fact that the cache holds now. */
 export async function caughtUp(cache: Cache, database: Queryable, patienceMs: number): Promise<void> {
@@ -29,4 +20,12 @@ export async function caughtUp(cache: Cache, database: Queryable, patienceMs: nu
       (state.backlog > 0 && state.drained < (goal?.get(state.partition) ?? 0));
     if (states.some(isBehind)) throw new CacheUnavailable('flush has not yet brought Postgres up to date');
   });
+}
+
+/** The name of a document whose latest version is not the same in Postgres and on every shard. */
+export async function differingDocument(cache: Cache, database: Queryable): Promise<string | undefined> {
+  const stored = await latestDocumentTimes(database);
+  const shards = await Promise.all(cache.primaries.map(documentTimes));
+  const names = [stored, ...shards].flatMap((times) => [...times.keys()]);
+  return names.find((name) => shards.some((cached) => cached.get(name) !== stored.get(name)));
 }

@@ -1,8 +1,0 @@
-export {
-  brokenForms,
-  candidateInScope,
-  candidatesFromAddress,
-  candidatesIn,
-  findCandidates,
-  notYetFiled,
-} from '../../database/indicators/lists.ts';

@@ -1,0 +1,25 @@
+import { contentOf, planName } from '../cache/documents.ts';
+import type { Queryable } from '../database/database.ts';
+import { latestDocument, latestDocumentTimes } from '../database/documents.ts';
+import { indexPlan, type Plan, type PlanRow } from '../rules/plan.ts';
+
+/** A large plan takes a while to unpack, so each is kept until it is replaced. */
+export class Plans {
+  readonly #held = new Map<string, { time: number; plan: Plan }>();
+
+  /** The version stored at `time`, or a later one. 0 stands for no plan. */
+  async since(database: Queryable, batch: string, time: number): Promise<Plan | undefined> {
+    if (time === 0) return undefined;
+    if (this.#held.get(batch)?.time !== time) {
+      const document = await latestDocument(database, planName(batch));
+      if (document) this.#held.set(batch, { time: document.time, plan: indexPlan(contentOf<PlanRow[]>(document)) });
+    }
+    return this.#held.get(batch)?.plan;
+  }
+
+  /** Empty for a batch that has none. */
+  async latest(database: Queryable, batch: string): Promise<Plan> {
+    const time = (await latestDocumentTimes(database)).get(planName(batch)) ?? 0;
+    return (await this.since(database, batch, time)) ?? new Map();
+  }
+}
