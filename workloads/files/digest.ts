@@ -12,14 +12,13 @@ export class FormsDigest {
     if (candidate <= this.#last) throw new Error('Forms must come in byte order of their candidates, each once.');
     this.#last = candidate;
     if (choices.length > 0) this.#forms++;
-    const lines = choices.map(({ school, group = '', majors, acceptsReassignment }, index) => {
-      const reassignment = acceptsReassignment ? 1 : 0;
-      return `${candidate},${index + 1},${school},${group},${majors.join(' ')},${reassignment},${receipt}\n`;
-    });
-    this.#hash.update(lines.join(''));
+    let [lines, place] = ['', 0];
+    for (const { school, group = '', majors, acceptsReassignment } of choices)
+      lines += `${candidate},${++place},${school},${group},${majors.join(' ')},${acceptsReassignment ? 1 : 0},${receipt}\n`;
+    this.#hash.update(lines);
   }
 
-  finish(): { forms: number; digest: string } {
-    return { forms: this.#forms, digest: this.#hash.digest('hex') };
+  get result(): { forms: number; digest: string } {
+    return { forms: this.#forms, digest: this.#hash.copy().digest('hex') };
   }
 }

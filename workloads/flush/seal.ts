@@ -32,7 +32,7 @@ async function digestClosedBatch(
   const digest = new FormsDigest();
   const through = await latestTimes(flush.database);
   for await (const form of countedForms(flush.database, batch, through)) digest.add(form);
-  return (await closeEverywhere(flush, batch)) ? { ...digest.finish(), through } : undefined;
+  return (await closeEverywhere(flush, batch)) ? { ...digest.result, through } : undefined;
 }
 
 /** Returns whether the batch is now sealed as its forms stand. */

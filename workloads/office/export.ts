@@ -7,6 +7,7 @@ import { countedForms } from '../database/counted-forms.ts';
 import { latestContent } from '../database/documents.ts';
 import { FormsDigest } from '../files/digest.ts';
 import { writeDifference } from '../files/export/difference.ts';
+import { FORMATS } from '../files/export/formats.ts';
 import { writeExport, type Export } from '../files/export/write.ts';
 import { keepTrying } from '../process/keep-trying.ts';
 import { UserError } from '../process/user-error.ts';
@@ -45,22 +46,28 @@ async function sealsFor({ cache, database }: Office, batch: BatchRules, request:
   return { current, seal: numbered(request.seal) ?? current, since: numbered(request.since) };
 }
 
-/** The whole province is read whatever the scope, because only the whole can be checked against the seal. */
+/**
+ * The whole province is read whatever the scope, because only the whole can be checked against the seal.
+ * `own` takes in the forms that are given out.
+ */
 async function* checkedForms(
   { database }: Office,
   batch: BatchRules,
   seal: Seal | undefined,
   scope: Scope,
   progress: Progress,
+  own: FormsDigest,
 ): Export['forms'] {
-  const whole = new FormsDigest();
+  const whole = depthOf(scope) === 0 ? own : new FormsDigest();
   let done = 0;
   for await (const form of countedForms(database, batch, seal?.through)) {
-    if (seal) whole.add(form);
+    if (seal && whole !== own) whole.add(form);
     progress('导出', ++done, seal?.forms);
-    if (covers(scope, form.place)) yield form;
+    if (!covers(scope, form.place)) continue;
+    own.add(form);
+    yield form;
   }
-  if (!seal || whole.finish().digest === seal.digest) return;
+  if (!seal || whole.result.digest === seal.digest) return;
   throw new UserError(
     `导出的 ${done} 份志愿与封存时的 ${seal.forms} 份不一致，不能使用。数据库可能正在恢复，或者被改动过；请运行 zhiyuan verify。`,
   );
@@ -122,19 +129,23 @@ export async function exportBatch(
   if (!seal && cache.primaries.length > 0) await caughtUp(cache, database, 30_000);
 
   const plan = indexPlan((await latestContent<PlanRow[]>(database, planName(batch.name))) ?? []);
-  const under = (each: Seal | undefined): Export => ({
+  const under = (each: Seal | undefined, own = new FormsDigest()): Export => ({
     batch,
     plan,
     status: statusOf(each, current, rehearsal),
     sealDigest: each?.digest,
-    forms: checkedForms(office, batch, each, scope, progress),
+    forms: checkedForms(office, batch, each, scope, progress, own),
   });
+  const digest = new FormsDigest();
   const [written, file] = await measured(out, (tap) =>
-    since ? writeDifference(tap, format, under(since), under(seal)) : writeExport(tap, format, under(seal)),
+    since
+      ? writeDifference(tap, FORMATS[format], under(since), under(seal))
+      : writeExport(tap, FORMATS[format], under(seal, digest)),
   );
   return {
     ...{ season: rules.name, batch: batch.name, batchTitle: batch.title, status, rehearsal, scope },
-    ...{ seal: noteOf(seal), since: noteOf(since), digest: null, ...written, file: { format, ...file } },
+    ...{ seal: noteOf(seal), since: noteOf(since), ...written, digest: since ? null : digest.result.digest },
+    file: { format, ...file },
     ...{ exportedAt: beijingTime(Date.now()), exportedBy: actor.staff ?? null },
   };
 }

@@ -1,7 +1,6 @@
 import type { Writable } from 'node:stream';
-import { type Rows, writeCsv } from './csv.ts';
-import { type Export, type Exported, type ExportedForm, formRows, headerOf } from './write.ts';
-import { writeXlsx } from './xlsx.ts';
+import { rowOf, type Format, type Rows } from './format.ts';
+import { type Export, type Exported, type ExportedForm, headerOf, rowMaker } from './write.ts';
 
 type Pair = [before: ExportedForm | undefined, after: ExportedForm | undefined];
 
@@ -24,29 +23,28 @@ async function* pairs(before: Export['forms'], after: Export['forms']): AsyncGen
 }
 
 /** Writes both forms of each candidate whose form differs, and ends `out`. */
-export async function writeDifference(
-  out: Writable,
-  format: 'csv' | 'xlsx',
-  before: Export,
-  after: Export,
-): Promise<Omit<Exported, 'digest'>> {
+export async function writeDifference(out: Writable, format: Format, before: Export, after: Export): Promise<Exported> {
   const header = headerOf(after.batch.majorsPerChoice).slice(0, -1);
   const written = { forms: 0, rows: 0 };
-  function side(label: string, form: ExportedForm | undefined, source: Export, owner: ExportedForm): string[][] {
-    if (form) return formRows(form, source).map((row) => [label, ...row.slice(0, -1)]);
-    const cells: Record<string, string> = { 考生号: owner.candidate, 姓名: owner.name, 状态: source.status };
-    return [[`${label}（没有有效志愿）`, ...header.map((column) => cells[column] ?? '')]];
+  function side(label: string, source: Export): (form: ExportedForm | undefined, owner: ExportedForm) => string[] {
+    const rowsOf = rowMaker(format, source);
+    return (form, owner) => {
+      if (form) return rowsOf(form).map((row) => format.cell(label) + row);
+      const cells: Record<string, string> = { 考生号: owner.candidate, 姓名: owner.name, 状态: source.status };
+      return [rowOf(format, [`${label}（没有有效志愿）`, ...header.map((column) => cells[column] ?? '')])];
+    };
   }
+  const [earlier, later] = [side('变更前', before), side('变更后', after)];
   async function* rows(): Rows {
     for await (const [was, is] of pairs(before.forms, after.forms)) {
       const owner = is ?? was;
       if (!owner || was?.receipt === is?.receipt) continue;
-      const own = [...side('变更前', was, before, owner), ...side('变更后', is, after, owner)];
+      const own = [...earlier(was, owner), ...later(is, owner)];
       written.forms++;
       written.rows += own.length;
       yield own;
     }
   }
-  await (format === 'csv' ? writeCsv : writeXlsx)(out, ['变更', ...header], rows());
+  await format.write(out, ['变更', ...header], rows());
   return written;
 }

@@ -1,5 +1,6 @@
 import type { Writable } from 'node:stream';
-import { type Rows, writeCsv } from './csv.ts';
+import { CSV } from './csv.ts';
+import { rowOf, type Rows } from './format.ts';
 
 export interface InitialPassword {
   candidate: string;
@@ -13,11 +14,11 @@ async function* passwordRows(passwords: Passwords): Rows {
   for await (const { candidate, name, password } of passwords) {
     // Guarding it against running as a formula would change it.
     if (!/^[0-9a-z]/i.test(password)) throw new Error('An initial password must begin with a letter or a digit.');
-    yield [[candidate, name, password]];
+    yield [rowOf(CSV, [candidate, name, password])];
   }
 }
 
 /** Writes a CSV file and ends `out`. */
 export function writePasswords(out: Writable, passwords: Passwords): Promise<void> {
-  return writeCsv(out, ['考生号', '姓名', '初始密码'], passwordRows(passwords));
+  return CSV.write(out, ['考生号', '姓名', '初始密码'], passwordRows(passwords));
 }

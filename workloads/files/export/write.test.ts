@@ -9,9 +9,9 @@ import { describe, expect, test } from 'vitest';
 import { indexPlan } from '../../rules/plan.ts';
 import { FormsDigest } from '../digest.ts';
 import { writeDifference } from './difference.ts';
+import { FORMATS } from './formats.ts';
 import { writePasswords } from './passwords.ts';
 import { writeExport } from './write.ts';
-import { writeXlsx } from './xlsx.ts';
 
 const batch = { shape: 'Group', majorsPerChoice: 2 };
 const offer = { school: '0001', schoolName: '云汀大学', group: '01', seats: 1 };
@@ -42,20 +42,20 @@ async function written(write) {
   return { result, bytes };
 }
 const exported = (format, more) =>
-  written((out) => writeExport(out, format, { ...source, forms: Readable.from(forms), ...more }));
+  written((out) => writeExport(out, FORMATS[format], { ...source, forms: Readable.from(forms), ...more }));
 const sheetsOf = (bytes) =>
   Object.values(read(bytes).Sheets).map((sheet) => utils.sheet_to_json(sheet, { header: 1, defval: '' }));
 
 function digestOf(some) {
   const digest = new FormsDigest();
   for (const each of some) digest.add(each);
-  return digest.finish();
+  return digest.result;
 }
 
 test('the CSV has a row a choice, plain codes, names beside them and no formula', async () => {
   const { result, bytes } = await exported('csv');
   const lines = bytes.toString().split('\r\n');
-  expect(result).toEqual({ ...digestOf(forms), forms: 2, rows: 4 });
+  expect(result).toEqual({ forms: 2, rows: 4 });
   expect(lines.slice(0, 3)).toEqual([
     '\uFEFF考生号,志愿序号,院校代码,专业组代码,专业代码1,专业代码2,服从调剂,回执码,姓名,院校名称,专业名称1,专业名称2,版本,保存时间,状态,封存摘要',
     '0001,1,0001,01,001,002,是,07AB,考生,云汀大学,药学,"英语,""A&B"" <_x0041_>",2,2027-06-30T04:00:00.000+08:00,临时（未封存）,',
@@ -79,7 +79,7 @@ test('a difference has both sides of each form that was removed, changed or adde
   });
   const before = side(Object.entries({ A1: 'a', A2: 'b', A3: 'c', A5: 'e' }));
   const after = side(Object.entries({ A2: 'b', A3: 'x', A4: 'd' }));
-  const { result, bytes } = await written((out) => writeDifference(out, 'csv', before, after));
+  const { result, bytes } = await written((out) => writeDifference(out, FORMATS.csv, before, after));
   expect(result).toEqual({ forms: 4, rows: 8 });
   expect(parse(bytes, { bom: true, columns: true }).map((row) => `${row.考生号} ${row.变更} ${row.回执码}`)).toEqual([
     ...['A1 变更前 a', 'A1 变更后（没有有效志愿） ', 'A3 变更前 c', 'A3 变更后 x'],
@@ -96,7 +96,7 @@ test.runIf(hasPython)(
       readFileSync(new URL('../../../docs/files.md', import.meta.url), 'utf8'),
     );
     const recompute = (input) => execFileSync('python3', ['-c', snippet], { input, encoding: 'utf8' }).trim();
-    const { result, bytes } = await exported('csv');
+    const [{ bytes }, result] = [await exported('csv'), digestOf(forms)];
     expect(recompute(bytes)).toBe(result.digest);
     expect(recompute(bytes.toString().replace('001,002,是', '002,001,是'))).not.toBe(result.digest);
     const single = [form('0001', { choices: [{ school: '0001', majors: ['002'] }] })];
@@ -104,7 +104,7 @@ test.runIf(hasPython)(
       batch: { ...batch, shape: 'Major', majorsPerChoice: 1 },
       forms: Readable.from(single),
     });
-    expect(recompute(major.bytes)).toBe(major.result.digest);
+    expect(recompute(major.bytes)).toBe(digestOf(single).digest);
   },
 );
 
@@ -118,8 +118,8 @@ test('the XLSX holds the same cells as text', async () => {
 });
 
 test('the XLSX goes on in another sheet at the row limit, between forms', async () => {
-  const together = [[['1'], ['2']], [['3']], [['4'], ['5']], [['6'], ['7']]];
-  const { bytes } = await written((out) => writeXlsx(out, ['头'], Readable.from(together), { sheetRows: 4 }));
+  const together = ['12', '3', '45', '67'].map((form) => [...form].map(FORMATS.xlsx.cell));
+  const { bytes } = await written((out) => FORMATS.xlsx.write(out, ['头'], Readable.from(together), { sheetRows: 4 }));
   expect(sheetsOf(bytes).map((rows) => rows.join(''))).toEqual(['头123', '头45', '头67']);
 });
 
@@ -134,7 +134,7 @@ describe.each(['csv', 'xlsx'])('writing %s', (format) => {
       }
     }
     const stuck = new Writable({ write() {} });
-    const writing = writeExport(stuck, format, { ...source, forms: many() });
+    const writing = writeExport(stuck, FORMATS[format], { ...source, forms: many() });
     for (let [idle, seen] = [0, 0]; idle < 20_000; seen = taken) {
       await setImmediate();
       idle = taken === seen ? idle + 1 : 0;
@@ -151,13 +151,13 @@ describe.each(['csv', 'xlsx'])('writing %s', (format) => {
       throw new Error('connection lost');
     }
     const out = new PassThrough().resume();
-    await expect(writeExport(out, format, { ...source, forms: failing() })).rejects.toThrow('connection lost');
+    await expect(writeExport(out, FORMATS[format], { ...source, forms: failing() })).rejects.toThrow('connection lost');
     expect(out.writableFinished).toBe(false);
   });
 
   test('refuses a choice with more majors than there are columns', async () => {
     const narrow = { ...source, batch: { ...batch, majorsPerChoice: 1 }, plan, forms: Readable.from(forms) };
-    await expect(writeExport(new PassThrough().resume(), format, narrow)).rejects.toThrow('majorsPerChoice');
+    await expect(writeExport(new PassThrough().resume(), FORMATS[format], narrow)).rejects.toThrow('majorsPerChoice');
   });
 });
 

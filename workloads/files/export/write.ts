@@ -1,13 +1,11 @@
 import type { Writable } from 'node:stream';
 import { UserError } from '../../process/user-error.ts';
 import type { Track } from '../../rules/candidate.ts';
-import type { Choice, CountedForm } from '../../rules/form.ts';
+import type { CountedForm } from '../../rules/form.ts';
 import { offeredRows, type Plan, type PlanRow } from '../../rules/plan.ts';
 import type { BatchRules } from '../../rules/season.ts';
 import { beijingTime } from '../../rules/time.ts';
-import { FormsDigest } from '../digest.ts';
-import { type Rows, writeCsv } from './csv.ts';
-import { writeXlsx } from './xlsx.ts';
+import { rowOf, type Format, type Rows } from './format.ts';
 
 /** The track tells apart two majors that have the same codes. */
 export type ExportedForm = CountedForm & { track?: Track };
@@ -26,7 +24,6 @@ export interface Export {
 export interface Exported {
   forms: number;
   rows: number;
-  digest: string;
 }
 
 const NOT_IN_PLAN = '（不在现行计划中）';
@@ -37,46 +34,77 @@ export function headerOf(majors: number): string[] {
   return [...codes, '姓名', '院校名称', ...numbered('专业名称'), '版本', '保存时间', '状态', '封存摘要'];
 }
 
-const schoolName = (plan: Plan, { school }: Choice): string => plan.get(school)?.name ?? NOT_IN_PLAN;
-
 function majorName(offered: readonly PlanRow[], major: string, track: Track | undefined): string {
   for (const row of offered) if (row.major === major && (row.track ?? track) === track) return row.majorName;
   const names = offered.filter((row) => row.major === major).map((row) => row.majorName);
   return [...new Set(names)].join(' / ') || NOT_IN_PLAN;
 }
 
-export function formRows(form: ExportedForm, { batch, plan, status }: Omit<Export, 'forms'>): string[][] {
-  const places = Array.from({ length: batch.majorsPerChoice }, (_, index) => index);
-  const [revision, savedAt] = [String(form.revision), beijingTime(Date.parse(form.savedAt))];
-  const declined = batch.shape === 'Major' ? '' : '否';
-  return form.choices.map((choice: Choice, index) => {
-    if (choice.majors.length > places.length) {
-      throw new UserError(`有志愿填了 ${choice.majors.length} 个专业，多于批次的 majorsPerChoice。请先把它改回去。`);
-    }
-    const offered = offeredRows(plan, choice) ?? [];
-    // Pushed, not spread: a province has twenty million rows.
-    const row = [form.candidate, String(index + 1), choice.school, choice.group ?? ''];
-    for (const place of places) row.push(choice.majors[place] ?? '');
-    row.push(choice.acceptsReassignment ? '是' : declined, form.receipt, form.name, schoolName(plan, choice));
-    for (const major of row.slice(4, 4 + places.length)) row.push(major && majorName(offered, major, form.track));
-    row.push(revision, savedAt, status, '');
-    return row;
-  });
+function remembering<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined) known.set(key, (value = make(key)));
+    return value;
+  };
 }
 
-/** Writes a row for each choice and ends `out`. The digest returned is of what was written: compare it with the seal's. */
-export async function writeExport(out: Writable, format: 'csv' | 'xlsx', source: Export): Promise<Exported> {
-  const digest = new FormsDigest();
-  let written = 0;
+/** The cells of a school's group, or of the school where it has none, for the candidates of one track. */
+interface Offer {
+  codes: string;
+  name: string;
+  major(code: string): { code: string; name: string };
+}
+
+function offerOf({ cell }: Format, plan: Plan, track: Track | undefined, school: string, group?: string): Offer {
+  const offered = offeredRows(plan, { school, group }) ?? [];
+  return {
+    codes: cell(school) + cell(group ?? ''),
+    name: cell(plan.get(school)?.name ?? NOT_IN_PLAN),
+    major: remembering((code: string) => ({ code: cell(code), name: cell(majorName(offered, code, track)) })),
+  };
+}
+
+/** Makes a form's rows, without the last column. A province has twenty million, of the same few thousand cells. */
+export function rowMaker(format: Format, { batch, plan, status }: Export): (form: ExportedForm) => string[] {
+  const { cell } = format;
+  const offers = remembering((track?: Track) =>
+    remembering((school: string) => remembering((group?: string) => offerOf(format, plan, track, school, group))),
+  );
+  const place = remembering((index: number) => cell(String(index + 1)));
+  const padding = remembering((majors: number) => {
+    if (majors <= batch.majorsPerChoice) return cell('').repeat(batch.majorsPerChoice - majors);
+    throw new UserError(`有志愿填了 ${majors} 个专业，多于批次的 majorsPerChoice。请先把它改回去。`);
+  });
+  const [accepted, declined] = [cell('是'), cell(batch.shape === 'Major' ? '' : '否')];
+  return (form) => {
+    const [candidate, schools] = [cell(form.candidate), offers(form.track)];
+    const owner = rowOf(format, [form.receipt, form.name]);
+    const version = rowOf(format, [String(form.revision), beijingTime(Date.parse(form.savedAt)), status]);
+    return form.choices.map(({ school, group, majors, acceptsReassignment }, index) => {
+      const [offer, rest] = [schools(school)(group), padding(majors.length)];
+      let [codes, names] = [offer.codes, offer.name];
+      for (const each of majors) {
+        const major = offer.major(each);
+        codes += major.code;
+        names += major.name;
+      }
+      const answer = acceptsReassignment ? accepted : declined;
+      return candidate + place(index) + codes + rest + answer + owner + names + rest + version;
+    });
+  };
+}
+
+/** Writes a row for each choice and ends `out`. */
+export async function writeExport(out: Writable, format: Format, source: Export): Promise<Exported> {
+  const [rowsOf, blank] = [rowMaker(format, source), format.cell('')];
+  const written = { forms: 0, rows: 0 };
   async function* rows(): Rows {
     for await (const form of source.forms) {
-      digest.add(form);
-      const own = formRows(form, source);
-      if (source.sealDigest && written === 0) own[0]?.splice(-1, 1, source.sealDigest);
-      written += own.length;
-      yield own;
+      written.forms++;
+      yield rowsOf(form).map((row) => row + (written.rows++ === 0 ? format.cell(source.sealDigest ?? '') : blank));
     }
   }
-  await (format === 'csv' ? writeCsv : writeXlsx)(out, headerOf(source.batch.majorsPerChoice), rows());
-  return { ...digest.finish(), rows: written };
+  await format.write(out, headerOf(source.batch.majorsPerChoice), rows());
+  return written;
 }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { PassThrough, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
-import type { Rows } from './csv.ts';
+import type { Format, Rows } from './format.ts';
 
 const SHEET_ROWS = 1_048_576;
 const CHUNK = 64_000;
@@ -22,16 +22,14 @@ function escape(text: string): string {
 }
 
 /** Every cell is text, so none loses its zeros or runs. */
-function rowXml(cells: string[]): string {
-  const cellXml = (text: string): string => (text ? `<c t="inlineStr"><is><t>${escape(text)}</t></is></c>` : '<c/>');
-  return `<row>${cells.map(cellXml).join('')}</row>`;
-}
+const cell = (text: string): string => (text ? `<c t="inlineStr"><is><t>${escape(text)}</t></is></c>` : '<c/>');
+const rowXml = (row: string): string => `<row>${row}</row>`;
 
 function sheetStart(header: string[]): string {
   const frozen = '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>';
   const view = `<sheetViews><sheetView workbookViewId="0">${frozen}</sheetView></sheetViews>`;
   const widths = `<cols><col min="1" max="${header.length}" width="17" customWidth="1"/></cols>`;
-  return `${XML}<worksheet ${MAIN}>${view}${widths}<sheetData>${rowXml(header)}`;
+  return `${XML}<worksheet ${MAIN}>${view}${widths}<sheetData>${rowXml(header.map(cell).join(''))}`;
 }
 
 function otherParts(name: string, sheets: number): Record<string, string> {
@@ -89,7 +87,7 @@ async function fill(zip: ZipFile, { header, rows, name, sheetRows }: Workbook, s
 }
 
 /** Rows that come together stay on one sheet, and each sheet has the header. */
-export async function writeXlsx(
+async function write(
   out: Writable,
   header: string[],
   rows: Rows,
@@ -103,3 +101,5 @@ export async function writeXlsx(
   await Promise.all(sides.map((side) => side.catch((error: unknown) => failure.abort(error))));
   signal.throwIfAborted();
 }
+
+export const XLSX = { cell, write } satisfies Format;

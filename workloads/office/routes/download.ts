@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { writeCsv, type Rows } from '../../files/export/csv.ts';
-import { writeXlsx } from '../../files/export/xlsx.ts';
+import { rowOf, type Rows } from '../../files/export/format.ts';
+import { FORMATS } from '../../files/export/formats.ts';
 import { currentRules } from '../context.ts';
 import { audit } from '../staff/audit.ts';
 import { scopeName } from '../staff/roles.ts';
@@ -38,13 +38,12 @@ export async function download(
   await audit(office.database, actor, { action: 'download', batch: table.batch, detail: name });
   const header = rehearsal ? [...table.header, '说明'] : table.header;
   async function* rows(): Rows {
-    for await (const row of table.rows) yield [rehearsal ? [...row, '模拟演练，不作为录取依据'] : row];
+    for await (const row of table.rows)
+      yield [rowOf(FORMATS[format], rehearsal ? [...row, '模拟演练，不作为录取依据'] : row)];
   }
   await inTurn(async () => {
     if (response.destroyed) return;
     response.attachment(`${name}.${format}`).setTimeout(STALL_MS);
-    await (format === 'csv'
-      ? writeCsv(response, header, rows())
-      : writeXlsx(response, header, rows(), { name: '名单' }));
+    await FORMATS[format].write(response, header, rows(), { name: '名单' });
   });
 }

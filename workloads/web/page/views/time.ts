@@ -1,8 +1,8 @@
-const BEIJING_MS = 8 * 3_600_000;
+import { beijingTime } from '../../../rules/time.ts';
 
 /** `2027-06-29 08:00:00` in Beijing time, whatever zone the device is set to. */
 export function exactTime(time: string | number): string {
-  return new Date(new Date(time).getTime() + BEIJING_MS).toISOString().slice(0, 19).replace('T', ' ');
+  return beijingTime(new Date(time).getTime()).slice(0, 19).replace('T', ' ');
 }
 
 /** `6月29日 08:00`. */
