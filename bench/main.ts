@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { arch, availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -24,9 +24,18 @@ const options = new Command('npm run bench --')
   .option('--seconds <N>', 'the length of a turn', Number, 10)
   .option('--soak <MINUTES>', "also watch the web process's memory under steady saves", Number, 0)
   .addOption(new Option('--only <PARTS...>').choices(PARTS).default(PARTS))
+  .option('--no-awake', 'let idle cores sleep')
   .option('--json', 'print JSON')
   .parse()
-  .opts<{ candidates: number; rounds: number; seconds: number; soak: number; only: string[]; json?: boolean }>();
+  .opts<{
+    candidates: number;
+    rounds: number;
+    seconds: number;
+    soak: number;
+    only: string[];
+    awake: boolean;
+    json?: boolean;
+  }>();
 
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const say = (text: string): void => console.error(`${new Date().toLocaleTimeString('en-GB')} ${text}`);
@@ -42,6 +51,7 @@ const report: Record<string, unknown> = {
   machine: `${availableParallelism()} cores, ${arch()}, Node ${process.versions.node}`,
   candidates: options.candidates,
   connections: CONNECTIONS,
+  awake: options.awake,
 };
 
 async function stock(size: number): Promise<{ province: Province; rosterImport: Job; cacheBytes: object }> {
@@ -111,6 +121,13 @@ async function measureSeason(): Promise<void> {
   jobs.export = await timeCommand(province, program, ['export', '--batch', BATCH, '--out', '-']);
 }
 
+function keepCoresAwake(): void {
+  const spinner = join(scratch, 'stay-awake');
+  execFileSync('cc', ['-O2', '-o', spinner, here('stay-awake.c')]);
+  for (let core = 0; core < availableParallelism(); core++)
+    spawn(spinner, [String(core)], { detached: true, stdio: 'ignore' }).unref();
+}
+
 for (const tool of ['cc', 'wrk']) {
   if (spawnSync(tool, ['--version']).error) new Command().error(`Install ${tool}: on Debian, apt-get install gcc wrk.`);
 }
@@ -118,6 +135,7 @@ try {
   say('Building');
   execFileSync('npm', ['run', '-s', 'build'], { cwd: here('..'), stdio: ['ignore', 2, 2] });
   execFileSync('cc', ['-shared', '-fPIC', '-O2', '-o', preload.LD_PRELOAD, here('slow-fsync.c')]);
+  if (options.awake) keepCoresAwake();
   // Postgres may run as another user.
   chmodSync(scratch, 0o755);
   if (options.soak > 0 || options.only.some((part) => part !== 'indicators')) await measureSeason();

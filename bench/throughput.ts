@@ -5,6 +5,8 @@ import type { Province } from './province.ts';
 import { watch, type Watched } from './usage.ts';
 
 export const CONNECTIONS = 128;
+/** Until the JavaScript of a save has been compiled. */
+const WARM_UP_SECONDS = 8;
 
 /** One way of storing saves. */
 export interface Design {
@@ -96,7 +98,7 @@ export async function compare<Name extends string>(
   }));
   for (let round = 0; round <= rounds; round++) {
     for (const { design, turns } of entries) {
-      const outcome = await turn(design, round * seconds * 8000, round === 0 ? 3 : seconds);
+      const outcome = await turn(design, round * seconds * 8000, round === 0 ? WARM_UP_SECONDS : seconds);
       if (round > 0) turns.push(outcome);
     }
   }

@@ -58,7 +58,7 @@ export async function watch<Result>(
   }
   sample(false);
   const startedAt = performance.now();
-  const timer = setInterval(() => sample(true), 250);
+  const timer = setInterval(() => sample(true), 1000);
   const result = await work().finally(() => clearInterval(timer));
   sample(true);
   return { ...usage, seconds: (performance.now() - startedAt) / 1000, result };
