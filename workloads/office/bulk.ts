@@ -19,9 +19,9 @@ export function peekStates(
   return keepTrying(PATIENCE_MS, async () => {
     await servingPartitions(cache);
     const reading = candidates.map(async (each) =>
-      cache.primaryOf(partitionOf(each)).redis.hget(candidateKey(each), record),
+      cache.primaryOf(partitionOf(each)).reads.send([candidateKey(each), record]),
     );
-    return (await Promise.all(reading)).map((value) => (value === null ? undefined : unpackVersion(value).state));
+    return (await Promise.all(reading)).map(([value]) => (value ? unpackVersion(value).state : undefined));
   });
 }
 

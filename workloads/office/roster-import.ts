@@ -7,14 +7,17 @@ import type { Decision, Records } from '../cache/transact.ts';
 import type { InitialPassword } from '../files/export/passwords.ts';
 import type { Problem } from '../files/problem.ts';
 import { applyRosterRow } from '../files/roster/apply.ts';
+import type { RosterFields } from '../files/roster/fields.ts';
 import { readRoster, type RosterRow } from '../files/roster/read.ts';
 import type { TableOptions } from '../files/table/read.ts';
 import { UserError } from '../process/user-error.ts';
 import { peekStates, transactAll } from './bulk.ts';
 import type { Office, Progress } from './context.ts';
 
-/** A row that changes something. Only a new candidate's has a password. */
-type Change = RosterRow & { password?: string };
+/** A new candidate's entry is made once, in the preview. An update is applied to the entry as it then stands. */
+type Addition = [candidate: string, entry: string, name: string, password: string, initial: string];
+type Update = [candidate: string, fields: RosterFields];
+type Change = Addition | Update;
 
 /** A roster file, checked against the candidates as they stand. */
 export interface RosterPreview {
@@ -31,7 +34,7 @@ const MAX_PROBLEMS = 1000;
 
 const unpackChunk = (chunk: Buffer): Change[] => JSON.parse(inflateRawSync(chunk).toString()) as Change[];
 
-async function previewRows({ cache }: Office, rows: RosterRow[], preview: RosterPreview): Promise<void> {
+async function previewRows({ cache, seasonKey }: Office, rows: RosterRow[], preview: RosterPreview): Promise<void> {
   const states = await peekStates(
     cache,
     rows.map((row) => row.candidate),
@@ -42,9 +45,13 @@ async function previewRows({ cache }: Office, rows: RosterRow[], preview: Roster
     const state = states[index];
     const applied = applyRosterRow(state === undefined ? undefined : unpackRoster(state), row.fields);
     if ('problem' in applied) return preview.problems.push({ row: row.row, ...applied.problem });
-    if (state === packRoster(applied.entry)) return preview.unchanged++;
+    const entry = packRoster(applied.entry);
+    if (state === entry) return preview.unchanged++;
     preview[state === undefined ? 'added' : 'updated']++;
-    return changes.push(state === undefined ? { ...row, password: newInitialPassword() } : row);
+    if (state !== undefined) return changes.push([row.candidate, row.fields]);
+    const password = newInitialPassword();
+    const initial = hashInitialPassword(seasonKey, row.candidate, password);
+    return changes.push([row.candidate, entry, applied.entry.name, password, initial]);
   });
   preview.chunks.push(deflateRawSync(JSON.stringify(changes), { level: 1 }));
 }
@@ -72,26 +79,25 @@ export async function previewRoster(
 }
 
 /** Keep these safe before applying the preview: only their hashes are stored. */
-export function* initialPasswords({ chunks }: RosterPreview): Generator<InitialPassword> {
+export function* initialPasswords({ chunks }: RosterPreview): Generator<InitialPassword & { initial: string }> {
   for (const chunk of chunks) {
-    for (const { candidate, fields, password } of unpackChunk(chunk)) {
-      if (password) yield { candidate, name: fields.name ?? '', password };
-    }
+    for (const [candidate, , name, password, initial] of unpackChunk(chunk).filter((each) => each.length === 5))
+      yield { candidate, name, password, initial };
   }
 }
 
 /** The outcome is the candidate's number if someone else changed them in a way that the row no longer fits. */
-function decideRow(
-  seasonKey: string,
-  { candidate, fields, password }: Change,
-  records: Records,
-): Decision<string | undefined> {
-  const state = records[ROSTER]?.state;
-  const applied = applyRosterRow(state === undefined ? undefined : unpackRoster(state), fields);
-  if ('problem' in applied || (state === undefined) !== (password !== undefined)) return { outcome: candidate };
-  const writes: Record<string, string> = { [ROSTER]: packRoster(applied.entry) };
-  if (password) writes[PASSWORD] = packPassword({ initial: hashInitialPassword(seasonKey, candidate, password) });
-  return { outcome: undefined, writes };
+function decideRow(change: Change, records: Records): Decision<string | undefined> {
+  const [stored, overtaken] = [records[ROSTER], { outcome: change[0] }];
+  if (change.length === 5) {
+    const [, entry, , , initial] = change;
+    return stored
+      ? overtaken
+      : { outcome: undefined, writes: { [ROSTER]: entry, [PASSWORD]: packPassword({ initial }) } };
+  }
+  const applied = stored && applyRosterRow(unpackRoster(stored.state), change[1]);
+  if (!applied || 'problem' in applied) return overtaken;
+  return { outcome: undefined, writes: { [ROSTER]: packRoster(applied.entry) } };
 }
 
 /** Returns once the candidates can sign in. If it is cut short, importing the same file again completes it. */
@@ -106,10 +112,10 @@ export async function applyRoster(
   let done = 0;
   for (const chunk of preview.chunks) {
     const transactions = unpackChunk(chunk).map((row) => ({
-      candidate: row.candidate,
+      candidate: row[0],
       reads: [ROSTER, PASSWORD],
       change,
-      decide: (records: Records) => decideRow(office.seasonKey, row, records),
+      decide: (records: Records) => decideRow(row, records),
     }));
     overtaken.push(...(await transactAll(office.cache, transactions)).filter((candidate) => candidate !== undefined));
     progress('导入名单', (done += transactions.length), preview.added + preview.updated);

@@ -14,13 +14,13 @@ import { onRecord, originOf, type Actor } from './staff/audit.ts';
 import { decrypt, encrypt } from './staff/cipher.ts';
 import { scopeName } from './staff/roles.ts';
 
-type Issued = Pick<Slip, 'candidate' | 'password'>;
+/** `initial` is the password's hash. */
+type Issued = Pick<Slip, 'candidate' | 'password'> & { initial: string };
 
 /** Call this before the passwords take effect: a candidate must never have one that nobody can read. */
 export async function keepSlips({ database, seasonKey }: Office, issued: Iterable<Issued>): Promise<void> {
   const slips: StoredSlip[] = [];
-  for (const { candidate, password } of issued) {
-    const initial = hashInitialPassword(seasonKey, candidate, password);
+  for (const { candidate, password, initial } of issued) {
     slips.push({ candidate, initial, password: encrypt(seasonKey, `slip ${candidate}`, password) });
     if (slips.length === 4000) await insertSlips(database, slips.splice(0));
   }
@@ -40,10 +40,13 @@ export async function* slipsIn({ database, seasonKey }: Office, scope: Scope): A
     yield { candidate, name, city, county, highSchool, password: decrypt(seasonKey, `slip ${candidate}`, password) };
 }
 
-function decideReissue(seasonKey: string, { candidate, password }: Issued, records: Records): Decision<boolean> {
-  if (records[SESSION]) return { outcome: false };
-  const initial = hashInitialPassword(seasonKey, candidate, password);
-  return { outcome: true, writes: { [PASSWORD]: packPassword({ initial }) } };
+function issue(seasonKey: string, candidate: string): Issued {
+  const password = newInitialPassword();
+  return { candidate, password, initial: hashInitialPassword(seasonKey, candidate, password) };
+}
+
+function decideReissue({ initial }: Issued, records: Records): Decision<boolean> {
+  return records[SESSION] ? { outcome: false } : { outcome: true, writes: { [PASSWORD]: packPassword({ initial }) } };
 }
 
 /** New slips for everyone in the scope who has never signed in. Returns how many. */
@@ -61,13 +64,13 @@ export function reissueSlips(
     await caughtUp(cache, database, 30_000);
     await rosterTakenIn(office, 30_000);
     for await (const rows of neverSignedIn(database, scope)) {
-      const issued = rows.map(({ candidate }) => ({ candidate, password: newInitialPassword() }));
+      const issued = rows.map(({ candidate }) => issue(seasonKey, candidate));
       await keepSlips(office, issued);
       const transactions = issued.map((slip) => ({
         candidate: slip.candidate,
         reads: [PASSWORD, SESSION],
         change,
-        decide: (records: Records) => decideReissue(seasonKey, slip, records),
+        decide: (records: Records) => decideReissue(slip, records),
       }));
       progress('重发密码', (reissued += (await transactAll(cache, transactions)).filter(Boolean).length));
     }

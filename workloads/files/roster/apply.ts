@@ -41,18 +41,20 @@ function studiesAfter(stored: Studies, { subjects, track }: RosterFields): Studi
   return combine(listed, subjects ? impliedTrack(subjects, stored.track) : stored.track);
 }
 
+const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : (value ?? null) !== null);
+
 /** A candidate's entry after a row. A row that says nothing new gives an entry deeply equal to the stored one. */
 export function applyRosterRow(
   stored: RosterEntry | undefined,
   fields: RosterFields,
 ): { entry: RosterEntry } | Refused {
-  const merged = { ...stored, ...fields };
+  const merged = Object.assign({}, stored, fields);
   if (!merged.name) {
     return refuse('姓名', stored ? '姓名不能清除。' : '名单里还没有这个考生号。新考生必须有姓名，以及选考科目或科类。');
   }
   const studies = studiesAfter(stored ?? { subjects: [] }, fields);
   if ('problem' in studies) return studies;
-  const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : (value ?? null) !== null);
-  const values = Object.entries({ ...merged, ...studies }).filter(([, value]) => isSet(value));
-  return { entry: { ...Object.fromEntries(values), name: merged.name, subjects: studies.subjects } };
+  const entry: Record<string, unknown> = { name: merged.name, subjects: studies.subjects };
+  for (const [key, value] of Object.entries(Object.assign(merged, studies))) if (isSet(value)) entry[key] = value;
+  return { entry: entry as unknown as RosterEntry };
 }
