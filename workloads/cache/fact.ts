@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 
 /** One state of one record. */
 export interface Version {
@@ -45,7 +45,7 @@ export function newOperation(): string {
 
 /** A client's Idempotency-Key may be any text; an operation id is short and has no space. */
 export function operationOf(idempotencyKey: string): string {
-  return createHash('sha256').update(idempotencyKey).digest('base64url').slice(0, 12);
+  return hash('sha256', idempotencyKey, 'base64url').slice(0, 12);
 }
 
 export function isoTime(factTime: number): string {

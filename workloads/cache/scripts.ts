@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 
+/** Without its comments, since the text goes with every call. */
 function read(name: string): string {
-  return readFileSync(new URL(`scripts/${name}.lua`, import.meta.url), 'utf8');
+  return readFileSync(new URL(`scripts/${name}.lua`, import.meta.url), 'utf8').replace(/^ *--.*\n/gm, '');
 }
 
 /** Redis wants a script's flags on its first line, so the shared functions go in after that. */

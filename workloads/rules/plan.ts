@@ -39,9 +39,17 @@ export interface School {
 /** One batch's plan, indexed by school code. */
 export type Plan = ReadonlyMap<string, School>;
 
+/** Rows that all have the same fields, in the same order, are several times as quick to check. */
+function withEveryField(row: PlanRow): Record<keyof PlanRow, unknown> & PlanRow {
+  const { school, schoolName, group, major, majorName, seats, track, requirement, planType, sex } = row;
+  const { medicalLimits, level, fee, length, notes } = row;
+  // prettier-ignore
+  return { major, track, requirement, planType, sex, medicalLimits, school, schoolName, group, majorName, seats, level, fee, length, notes };
+}
+
 export function indexPlan(rows: Iterable<PlanRow>): Plan {
   const schools = new Map<string, School>();
-  for (const row of rows) {
+  for (const row of Array.from(rows, withEveryField)) {
     const school: School = schools.get(row.school) ?? { name: row.schoolName, rows: [], groups: new Map() };
     schools.set(row.school, school);
     school.rows.push(row);

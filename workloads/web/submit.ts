@@ -116,7 +116,7 @@ export async function submit(web: Web, submission: Submission): Promise<Receipt>
   const { session, batch, action, revision, operation, origin } = submission;
   const packed = packChoices(submission.choices);
   const receipt = receiptFor(web.seasonKey, session.candidate, batch.name, operation, action, revision, packed);
-  const stamped = { ...submission, packed, receipt };
+  const stamped = Object.assign(submission, { packed, receipt });
   const reads = [SESSION, ROSTER, formRecord(batch.name), ...(batch.supplementary ? [eligibleRecord(batch.name)] : [])];
 
   const { outcome, window, time } = await transact(web.cache, {

@@ -12,16 +12,17 @@ export const refusedRecord = (batch: string): string => `refused:${batch}`;
 
 const answerMark = (answer: boolean | undefined): string => (answer === undefined ? 'f' : answer ? 'd' : 'e');
 
-function spell({ school, group, majors, acceptsReassignment }: Choice): string {
-  return `${school}${group === undefined ? '' : `a${group}`}b${majors.join('c')}${answerMark(acceptsReassignment)}`;
-}
+const isPlain = (letter: number): boolean => (letter >= 48 && letter <= 57) || (letter >= 65 && letter <= 90);
 
 /** Only a refused form has anything else in a code; it is kept as evidence, with `_` in its place. */
-function withPlainCodes(choice: Choice): Choice {
-  const { school, group, majors } = choice;
-  if (/^[0-9A-Z]*$/.test(school + (group ?? '') + majors.join(''))) return choice;
-  const plain = (code: string): string => code.replace(/[^0-9A-Z]/g, '_');
-  return { ...choice, school: plain(school), group: group && plain(group), majors: majors.map(plain) };
+function plain(code: string): string {
+  for (let at = 0; at < code.length; at++) if (!isPlain(code.charCodeAt(at))) return code.replace(/[^0-9A-Z]/g, '_');
+  return code;
+}
+
+function spell({ school, group, majors, acceptsReassignment }: Choice): string {
+  const offer = group === undefined ? plain(school) : `${plain(school)}a${plain(group)}`;
+  return `${offer}b${majors.map(plain).join('c')}${answerMark(acceptsReassignment)}`;
 }
 
 /**
@@ -29,23 +30,33 @@ function withPlainCodes(choice: Choice): Choice {
  * Where all codes are digits that is hexadecimal, and it is stored a third shorter as `=` and base64.
  */
 export function packChoices(choices: readonly Choice[]): string {
-  const text = choices.map((choice) => spell(withPlainCodes(choice))).join('');
+  const text = choices.map(spell).join('');
   if (!/^[0-9a-f]+$/.test(text)) return text;
   return `=${Buffer.from(text.length % 2 ? `${text}0` : text, 'hex').toString('base64url')}`;
 }
 
-const CHOICE = /([0-9A-Z_]*)(?:a([0-9A-Z_]*))?b([0-9A-Z_c]*)([def])/g;
+const FIRST_MARK = 'a'.charCodeAt(0);
 
+/** Each mark ends a code, and says what comes next. */
 export function unpackChoices(packed: string): Choice[] {
   const text = packed.startsWith('=') ? Buffer.from(packed.slice(1), 'base64url').toString('hex') : packed;
   const choices: Choice[] = [];
-  for (let match = CHOICE.exec(text); match; match = CHOICE.exec(text)) {
-    const choice: Choice = { school: match[1] ?? '', majors: match[3] ? match[3].split('c') : [] };
-    if (match[2] !== undefined) choice.group = match[2];
-    if (match[4] !== 'f') choice.acceptsReassignment = match[4] === 'd';
-    choices.push(choice);
+  let choice: Choice | undefined;
+  for (let start = 0, at = 0; at < text.length; at++) {
+    if (text.charCodeAt(at) < FIRST_MARK) continue;
+    const code = text.slice(start, at);
+    start = at + 1;
+    if (!choice) choices.push((choice = { school: code, majors: [] }));
+    else if (endsChoice(choice, code, text[at])) choice = undefined;
   }
   return choices;
+}
+
+function endsChoice(choice: Choice, code: string, mark: string | undefined): boolean {
+  if (mark === 'b') choice.group = code;
+  else if (code !== '') choice.majors.push(code);
+  if (mark === 'd' || mark === 'e') choice.acceptsReassignment = mark === 'd';
+  return mark !== 'b' && mark !== 'c';
 }
 
 type PackedEvent = [
@@ -81,7 +92,8 @@ function unpackEvent([time, action, revision, receipt, address, device]: PackedE
   return { time, action, revision, receipt, address, device };
 }
 
-export function packForm({ standing, ...form }: FormState): string {
+export function packForm(form: FormState): string {
+  const { standing } = form;
   return JSON.stringify([
     form.revision,
     form.action,

@@ -11,19 +11,22 @@ const escaped = (text: string): string =>
 
 const line = (row: string): string => `${row.slice(1)}\r\n`;
 
-async function* text(header: string[], rows: Rows): AsyncGenerator<string> {
+/** UTF-8, a byte a character. Such text is joined and written far faster than Chinese, so cells are kept this way. */
+const inBytes = (text: string): string => Buffer.from(text).toString('latin1');
+
+async function* bytes(header: string[], rows: Rows): AsyncGenerator<Buffer> {
   // Without the byte-order mark, Excel reads the file as GBK.
-  let chunk = `\uFEFF${line(rowOf(CSV, header))}`;
+  let chunk = inBytes('\uFEFF') + line(rowOf(CSV, header));
   for await (const some of rows) {
     for (const row of some) chunk += line(row);
     if (chunk.length < CHUNK) continue;
-    yield chunk;
+    yield Buffer.from(chunk, 'latin1');
     chunk = '';
   }
-  yield chunk;
+  yield Buffer.from(chunk, 'latin1');
 }
 
 export const CSV: Format = {
-  cell: (text) => `,${escaped(text)}`,
-  write: (out, header, rows) => pipeline(text(header, rows), out),
+  cell: (text) => inBytes(`,${escaped(text)}`),
+  write: (out, header, rows) => pipeline(bytes(header, rows), out),
 };

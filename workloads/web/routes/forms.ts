@@ -27,14 +27,14 @@ const choice = z.object({
   majors: z.array(code).max(32),
   acceptsReassignment: z.boolean().optional(),
 });
-export const saveBody = z.object({ revision, choices: z.array(choice).max(500) }) satisfies z.ZodType<SaveRequest>;
+export const saveBody = z.compile(
+  z.object({ revision, choices: z.array(choice).max(500) }),
+) satisfies z.ZodType<SaveRequest>;
 export const lockBody = z.object({ revision, password }) satisfies z.ZodType<LockRequest>;
 
-function submissionOf(
-  web: Web,
-  request: FormRequest,
-  response: Response,
-): Omit<Submission, 'action' | 'revision' | 'choices'> {
+type Sender = Omit<Submission, 'action' | 'revision' | 'choices'>;
+
+function senderOf(web: Web, request: FormRequest, response: Response): Sender {
   const session = fullSession(web, request, response);
   const batch = web.season.batch(request.params.batch);
   const key = request.get('Idempotency-Key');
@@ -42,14 +42,28 @@ function submissionOf(
   return { session, batch, operation: operationOf(key), origin: originOf(request) };
 }
 
+function saveIn(web: Web, request: FormRequest, response: Response): Submission {
+  const { session, batch, operation, origin } = senderOf(web, request, response);
+  const { revision, choices } = saveBody.parse(request.body);
+  // What a save holds while it waits for the disks is what the garbage collector has to copy.
+  request.body = undefined;
+  return {
+    session,
+    batch,
+    operation,
+    origin,
+    action: 'save',
+    revision,
+    choices: normalizeChoices(choices, batch.shape),
+  };
+}
+
 async function save(web: Web, request: FormRequest, response: Response): Promise<void> {
-  const submission = submissionOf(web, request, response);
-  const body = saveBody.parse(request.body);
-  const choices = normalizeChoices(body.choices, submission.batch.shape);
+  const submission = saveIn(web, request, response);
   const startedAt = performance.now();
   let outcome = 'saved';
   try {
-    response.json(await web.submit(web, { ...submission, action: 'save', revision: body.revision, choices }));
+    response.json(await web.submit(web, submission));
   } catch (error) {
     outcome = problemOf(error).code;
     throw error;
@@ -59,10 +73,10 @@ async function save(web: Web, request: FormRequest, response: Response): Promise
 }
 
 async function lock(web: Web, action: 'confirm' | 'unlock', request: FormRequest, response: Response): Promise<void> {
-  const submission = submissionOf(web, request, response);
+  const sender = senderOf(web, request, response);
   const body = lockBody.parse(request.body);
-  await requirePassword(web, submission.session, body.password);
-  response.json(await web.submit(web, { ...submission, action, revision: body.revision, choices: [] }));
+  await requirePassword(web, sender.session, body.password);
+  response.json(await web.submit(web, { ...sender, action, revision: body.revision, choices: [] }));
 }
 
 function latestOf(
