@@ -34,7 +34,7 @@ test("a sound season is safe, by --dir and by the office pod's environment alike
   const { cache } = await verdictWith();
   expect(cache).toMatchObject({ candidates: 100, webProcesses: 1, shards: [{ copies: 2 }, { copies: 2 }] });
   const { code, stdout } = await zhiyuan(['status'], '', { env: season.environment });
-  expect(stdout).toMatch(/^plain is safe\.\n[^]*2 of 2 shards serving[^]*Batch main +open, closes in 24 h/);
+  expect(stdout).toMatch(/^plain is safe\.\n[^]*2 of 2 shards serving[^]*Batch main +open, closes in 23 h/);
   expect(code).toBe(0);
 });
 
