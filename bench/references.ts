@@ -1,8 +1,9 @@
 // The three reference servers, and their Postgres with its synchronous standby.
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import pg from 'pg';
+import ts from 'typescript';
 import { findProgram } from '../cli/programs.ts';
 import { LOOPBACK, freePort } from '../cli/up/ports.ts';
 import { databaseUrl, launchPostgres, onDataFolder, runToEnd } from '../cli/up/postgres.ts';
@@ -28,6 +29,20 @@ const SCHEMA = `
     PRIMARY KEY (candidate, place)
   )`;
 
+/** The references run on the same built code as the web process: code that is run from source is slower. */
+function compileServer(): string {
+  const compilerOptions = {
+    target: ts.ScriptTarget.ES2023,
+    module: ts.ModuleKind.ESNext,
+    rewriteRelativeImportExtensions: true,
+  };
+  const source = readFileSync(new URL('reference-server.ts', import.meta.url), 'utf8');
+  const built = fileURLToPath(new URL('../dist/bench/reference-server.js', import.meta.url));
+  mkdirSync(dirname(built), { recursive: true });
+  writeFileSync(built, ts.transpileModule(source, { compilerOptions }).outputText);
+  return built;
+}
+
 export class References {
   readonly #province: Province;
   readonly #dir: string;
@@ -46,17 +61,17 @@ export class References {
 
   async start(): Promise<void> {
     const url = await this.#startDatabase();
+    const server = compileServer();
     for (const name of REFERENCES) {
       const port = await freePort();
       this.#ports.set(name, port);
       const settings = { ZHIYUAN_DATABASE_URL: url, ZHIYUAN_HOST: LOOPBACK, ZHIYUAN_PORT: String(port) };
       const env = { ...process.env, ...this.#province.season.environment, ...settings };
-      const args = [fileURLToPath(new URL(`reference-server${import.meta.url.slice(-3)}`, import.meta.url)), name];
       this.#supervisor.keep({
         name,
         role: 'web',
         port,
-        launch: () => ({ command: process.execPath, args: [...process.execArgv, ...args], options: { env } }),
+        launch: () => ({ command: process.execPath, args: [server, name], options: { env } }),
       });
       await until(`${name} answers`, () => fetch(`${this.target(name).url}/api/season`));
     }

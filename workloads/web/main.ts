@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { serveUntil } from '../process/http.ts';
 import type { Log } from '../process/log.ts';
 import { serveProbes } from '../process/probes.ts';
@@ -8,8 +7,6 @@ import { createApp } from './app.ts';
 import { openWeb } from './open.ts';
 
 export async function main(log: Log): Promise<void> {
-  // By default V8 lets the heap grow to four times what is alive, most of which is the plan.
-  setFlagsFromString('--heap-growing-percent=100');
   const stop = shutdownSignal();
   const web = await openWeb(log, stop);
   const exposure = { proxyHops: setting('ZHIYUAN_PROXY_HOPS'), secure: !setting('ZHIYUAN_INSECURE') };

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Cache } from '../cache/cache.ts';
 import type { Log } from '../process/log.ts';
 import { repeat } from '../process/repeat.ts';
@@ -13,6 +14,8 @@ const REFRESH_MS = 500;
 
 /** Connects to the cache, and follows the season until the signal. */
 export async function openWeb(log: Log, stop: AbortSignal): Promise<Web> {
+  // By default V8 lets the heap grow to four times what is alive, most of which is the plan.
+  setFlagsFromString('--heap-growing-percent=100');
   const cookies = new Cookies(setting('ZHIYUAN_SESSION_KEY').split(','), !setting('ZHIYUAN_INSECURE'));
   const seasonKey = setting('ZHIYUAN_SEASON_KEY');
   const cache = await Cache.open();
