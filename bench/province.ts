@@ -29,7 +29,7 @@ function inventForms(rows: PlanRow[]): Choice[][] {
   const schools = [...indexPlan(rows)];
   return ['01', '02'].flatMap((group) => {
     const choices = schools.map(([school, { groups }]) => {
-      return { school, group, majors: (groups.get(group) ?? []).map(({ major }) => major), acceptsReassignment: true };
+      return { school, group, majors: groups.get(group)?.majors ?? [], acceptsReassignment: true };
     });
     const pick = (form: number, place: number): Choice => choices[(form * 7 + place * 19) % choices.length] as Choice;
     return Array.from({ length: FORMS_PER_TRACK }, (_, form) =>

@@ -48,6 +48,11 @@ describe('eligibility', () => {
     expect(codes(checkOne(fields, profile))).toEqual(expected);
   });
 
+  test.each([{ track: '历史' }, { requirement: [['化学']] }, { planType: '国家专项' }, { sex: '男' }])(
+    'a major that alone has %o is refused, though the rest of its school is open',
+    (bar) => expect(checkOne([{ major: 'B' }, bar]).errors).toHaveLength(1),
+  );
+
   test('the most specific score line applies, whatever their order', () => {
     const lines = [
       { score: 600 },

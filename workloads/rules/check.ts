@@ -1,7 +1,7 @@
 import type { Profile } from './candidate.ts';
 import { obstaclesTo, type Obstacle } from './eligibility.ts';
 import type { Choice, FormCheck } from './form.ts';
-import { CODE, findMajor, offeredRows, type Plan, type PlanRow, type School } from './plan.ts';
+import { CODE, findMajor, offerOf, type Offer, type Plan, type PlanRow, type School } from './plan.ts';
 import type { BatchRules, Shape } from './season.ts';
 
 export interface CheckContext {
@@ -71,11 +71,27 @@ function checkAgainstPlan(choice: Choice, context: CheckContext, report: Report)
   const school = context.plan.get(choice.school);
   if (!school) return report('unknown_school', `本批次招生计划中没有院校代码 ${shown(choice.school)}`);
   if (context.batch.shape === 'Group' && !choice.group) return report('missing_group', '请填写专业组代码');
-  const offered = offeredRows(context.plan, choice);
-  if (!offered) return report('unknown_group', `${school.name}在本批次没有专业组 ${shown(choice.group ?? '')}`);
+  const offer = offerOf(school, choice.group);
+  if (!offer) return report('unknown_group', `${school.name}在本批次没有专业组 ${shown(choice.group ?? '')}`);
+  if (!isPlainlyOpen(offer, choice.majors, context)) checkMajors(school, offer, choice.majors, context, report);
+}
+
+/** The usual case, settled without reading each major's row. */
+function isPlainlyOpen(
+  { typical, majors: offered }: Offer,
+  majors: string[],
+  { profile, batch }: CheckContext,
+): boolean {
+  if (!typical || profile.medicalLimits?.length) return false;
+  return (
+    majors.every((major) => offered.includes(major)) && obstaclesTo(typical, profile, batch.scoreLines).length === 0
+  );
+}
+
+function checkMajors(school: School, offer: Offer, majors: string[], context: CheckContext, report: Report): void {
   const rows: PlanRow[] = [];
-  for (const major of choice.majors) {
-    const row = findMajor(offered, major, context.profile);
+  for (const major of majors) {
+    const row = findMajor(offer.rows, major, context.profile);
     if (!row) reportMissingMajor(school, major, context.profile, report);
     else if (!rows.includes(row)) rows.push(row);
   }

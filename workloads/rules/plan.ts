@@ -30,10 +30,17 @@ export interface PlanRow {
   notes?: string;
 }
 
-export interface School {
-  name: string;
+/** What a choice's majors are taken from: a group, or a whole school. */
+export interface Offer {
   rows: PlanRow[];
-  groups: Map<string, PlanRow[]>;
+  majors: string[];
+  /** One row that stands for all, if they differ in nothing that can bar a candidate. */
+  typical?: PlanRow;
+}
+
+export interface School extends Offer {
+  name: string;
+  groups: Map<string, Offer>;
 }
 
 /** One batch's plan, indexed by school code. */
@@ -47,16 +54,26 @@ function withEveryField(row: PlanRow): Record<keyof PlanRow, unknown> & PlanRow 
   return { major, track, requirement, planType, sex, medicalLimits, school, schoolName, group, majorName, seats, level, fee, length, notes };
 }
 
+const barsOf = ({ track, requirement, planType, sex }: PlanRow): string =>
+  JSON.stringify([track, requirement, planType, sex]);
+
+function addTo(offer: Offer, row: PlanRow): void {
+  if (offer.rows.length === 0) offer.typical = row;
+  else if (offer.typical && barsOf(offer.typical) !== barsOf(row)) offer.typical = undefined;
+  offer.rows.push(row);
+  offer.majors.push(row.major);
+}
+
 export function indexPlan(rows: Iterable<PlanRow>): Plan {
   const schools = new Map<string, School>();
   for (const row of Array.from(rows, withEveryField)) {
-    const school: School = schools.get(row.school) ?? { name: row.schoolName, rows: [], groups: new Map() };
+    const school: School = schools.get(row.school) ?? { rows: [], majors: [], name: row.schoolName, groups: new Map() };
     schools.set(row.school, school);
-    school.rows.push(row);
+    addTo(school, row);
     if (row.group === undefined) continue;
-    const group = school.groups.get(row.group) ?? [];
+    const group = school.groups.get(row.group) ?? { rows: [], majors: [] };
     school.groups.set(row.group, group);
-    group.push(row);
+    addTo(group, row);
   }
   return schools;
 }
@@ -69,10 +86,13 @@ export function isOnTrack(track: string | undefined, profile: Studies): boolean 
   return profile.track ? profile.track === track : profile.subjects.some((subject) => subject === track);
 }
 
-/** The rows that a choice's majors are taken from: its group's, or the whole school's where it names no group. */
+export function offerOf(school: School, group: string | undefined): Offer | undefined {
+  return group === undefined ? school : school.groups.get(group);
+}
+
 export function offeredRows(plan: Plan, choice: Pick<Choice, 'school' | 'group'>): readonly PlanRow[] | undefined {
   const school = plan.get(choice.school);
-  return choice.group === undefined ? school?.rows : school?.groups.get(choice.group);
+  return school && offerOf(school, choice.group)?.rows;
 }
 
 /** The same codes may stand under two tracks: the candidate's own wins, and another is returned only for want of it. */

@@ -50,13 +50,13 @@ function remembering<Key, Value>(make: (key: Key) => Value): (key: Key) => Value
 }
 
 /** The cells of a school's group, or of the school where it has none, for the candidates of one track. */
-interface Offer {
+interface OfferCells {
   codes: string;
   name: string;
   major(code: string): { code: string; name: string };
 }
 
-function offerOf({ cell }: Format, plan: Plan, track: Track | undefined, school: string, group?: string): Offer {
+function cellsOf({ cell }: Format, plan: Plan, track: Track | undefined, school: string, group?: string): OfferCells {
   const offered = offeredRows(plan, { school, group }) ?? [];
   return {
     codes: cell(school) + cell(group ?? ''),
@@ -69,7 +69,7 @@ function offerOf({ cell }: Format, plan: Plan, track: Track | undefined, school:
 export function rowMaker(format: Format, { batch, plan, status }: Export): (form: ExportedForm) => string[] {
   const { cell } = format;
   const offers = remembering((track?: Track) =>
-    remembering((school: string) => remembering((group?: string) => offerOf(format, plan, track, school, group))),
+    remembering((school: string) => remembering((group?: string) => cellsOf(format, plan, track, school, group))),
   );
   const place = remembering((index: number) => cell(String(index + 1)));
   const padding = remembering((majors: number) => {
