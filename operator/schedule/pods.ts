@@ -1,9 +1,9 @@
 import type { Season } from '../../crds/season.ts';
 import { MINUTE } from './phase.ts';
 
-/** CPU time in a web pod, from docs/performance.md. */
+/** CPU time in a web pod, from docs/performance.md, rounded up. */
 export const SIGN_IN_MS = 28;
-export const SAVE_MS = 0.8;
+export const SAVE_MS = 0.5;
 
 /** The share of its CPU request at which a pod is meant to run. The autoscaler aims at it too. */
 export const TARGET_USE = 0.7;
