@@ -76,7 +76,7 @@ test('a purge leaves no personal data in any file, even of tables that it has ne
 
   expect(await season.run(['purge', '--confirm', 'plain'])).toMatch(/is erased[^]*cannot reach[^]*exports/);
   expect(filesWithPersonalData()).toEqual([]);
-  expect(await until('Postgres is back', () => sql('SELECT * FROM zhiyuan_plain_2.facts'))).toEqual([{ kept: 1 }]);
+  expect(await sql('SELECT * FROM zhiyuan_plain_2.facts')).toEqual([{ kept: 1 }]);
   const names = await sql('SELECT DISTINCT name FROM zhiyuan_plain.documents ORDER BY name');
   expect(names.map(({ name }) => name)).toEqual(['plan:main', 'purge', 'rules', 'seal:main']);
   expect(await status()).toMatchObject({ safe: true, stage: 'purged', batches: [{ seal }] });

@@ -61,6 +61,8 @@ export async function purge(options: SeasonOptions & { confirm?: string }): Prom
     );
   }
   await confirm(season, options.confirm);
+  // An earlier order ends first: under `zhiyuan up`, its last step restarts Postgres.
+  if (readOrder(folder)) await finished(folder, options.dir);
   // An order that cannot be carried out now would strike whenever Postgres came back.
   const database = new Database(environment);
   await migrateUnlessPurged(database).finally(() => database.close());

@@ -10,12 +10,16 @@ import type { Service, Supervisor } from './supervisor.ts';
 /** The cache's folders, the demo's roster and passwords, and what a lost Postgres left half made. */
 const PERSONAL = /^(cache-\d+|roster\.csv|passwords(\.\d+)?\.csv|database\.partial)$/;
 
+async function postgresAnswers(dir: string): Promise<void> {
+  const client = new Database(runningEnvironment(dir));
+  await keepTrying(120_000, () => client.query('SELECT')).finally(() => client.close());
+}
+
 /** The part of a purge that is the operator's on a cluster. This Postgres is ours, so its write-ahead log goes too. */
 export async function purgeFolder(dir: string, supervisor: Supervisor, database: Service): Promise<void> {
   for (const name of readdirSync(dir)) if (PERSONAL.test(name)) rmSync(join(dir, name), { recursive: true });
   // After a crash, Postgres must recover before it can stop cleanly.
-  const client = new Database(runningEnvironment(dir));
-  await keepTrying(120_000, () => client.query('SELECT')).finally(() => client.close());
+  await postgresAnswers(dir);
   await supervisor.stop((service) => service === database);
   try {
     // Safe after a clean stop, and it refuses after any other.
@@ -24,4 +28,5 @@ export async function purgeFolder(dir: string, supervisor: Supervisor, database:
   } finally {
     supervisor.keep(database);
   }
+  await postgresAnswers(dir);
 }
