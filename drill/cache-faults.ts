@@ -6,11 +6,14 @@ import { flushedTimes } from '../workloads/database/facts.ts';
 import { FLUSH, type Fault } from './fault.ts';
 import { logFileOf, onDatabase, onNode, type Stage } from './stage.ts';
 
+/** Acknowledged saves follow `mark` in the log. Its very end may hold only a save that no replica or student heard of. */
+type Damage = (stage: Stage, mark: number) => void;
+
 /**
  * Kills the primary, damages its volume and lets it start again at once. Flush is down meanwhile, so that the replica
  * alone holds the latest saves: were it wiped, or passed over, they would be lost.
  */
-function damagedPrimary(name: string, damage: (stage: Stage) => void, quick = false): Fault {
+function damagedPrimary(name: string, damage: Damage, quick = false): Fault {
   return {
     name,
     pauses: 'shard',
@@ -18,19 +21,19 @@ function damagedPrimary(name: string, damage: (stage: Stage) => void, quick = fa
     async strike(stage) {
       const { season, primary, replica, shard } = stage;
       await season.takeDown(FLUSH);
+      const mark = statSync(logFileOf(season, primary)).size;
       await stage.shardSaves();
       await season.takeDown([primary]);
-      damage(stage);
+      damage(stage, mark);
       season.release(primary, ...FLUSH);
       await until('the replica has taken over', () => season.status.shards[shard]?.primary === replica);
     },
   };
 }
 
-function garble({ season, primary }: Stage): void {
-  const file = logFileOf(season, primary);
-  const fd = openSync(file, 'r+');
-  writeSync(fd, Buffer.alloc(2048, '#'), 0, 2048, Math.max(0, statSync(file).size - 3000));
+function garble({ season, primary }: Stage, mark: number): void {
+  const fd = openSync(logFileOf(season, primary), 'r+');
+  writeSync(fd, Buffer.alloc(2048, '!'), 0, 2048, mark);
   closeSync(fd);
 }
 
